@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Intel's event names as sysfs aliases.
+ *
+ * Everything here may sleep, and the caller serialises the calls. A unit is the
+ * kernel's name for an uncore PMU without "uncore_": "cha" for all its boxes,
+ * "cbox_0" for one.
+ */
+#ifndef IIO_CUSTOM_ALIASES_H
+#define IIO_CUSTOM_ALIASES_H
+
+#include <linux/types.h>
+
+struct device;
+struct iio_custom_aliases;
+
+/* Unpacks this CPU's events and publishes the core ones. An unknown CPU is no error. */
+int iio_custom_aliases_init(void);
+void iio_custom_aliases_exit(void);
+
+/* The version of Intel's lists that this CPU's events come from */
+const char *iio_custom_aliases_version(void);
+
+/* Whether the aliases= parameter lets @unit have a PMU */
+bool iio_custom_aliases_wanted(const char *unit);
+
+/* Whether this CPU has events for exactly @unit */
+bool iio_custom_aliases_has_unit(const char *unit);
+
+/*
+ * Adds to the existing events/ directory of @dev each event of @unit that its
+ * format/ directory can express. Returns an ERR_PTR() with nothing added, or a
+ * handle to withdraw before @dev is unregistered.
+ */
+struct iio_custom_aliases *iio_custom_aliases_publish(struct device *dev, const char *unit);
+void iio_custom_aliases_withdraw(struct iio_custom_aliases *aliases);
+
+#endif /* IIO_CUSTOM_ALIASES_H */
