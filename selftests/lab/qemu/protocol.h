@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the guest and the model say to each other.
+ *
+ * A call is a CPUID instruction with EAX = LAB_MAGIC and RSI pointing to a
+ * struct lab_request. The model answers EBX = LAB_MAGIC, EAX = 0 or an errno,
+ * and RDX = the result. That needs no privilege, touches no MSR, and is
+ * harmless on a real CPU.
+ */
+#ifndef LAB_PROTOCOL_H
+#define LAB_PROTOCOL_H
+
+#include <stdint.h>
+
+#define LAB_MAGIC	0x4c414221
+
+/* As a part: the event belongs to the whole box. */
+#define LAB_NONE	(-1)
+/* As socket, box or part of lab_total(), and as the CPU of lab_tally(). */
+#define LAB_ALL		(-2)
+
+enum lab_unit {
+	LAB_IIO,
+	LAB_CHA,
+	LAB_IMC,
+	LAB_M2M,
+	LAB_IRP,
+	LAB_CORE,	/* the box is the CPU's number; the socket is ignored */
+	LAB_UNITS
+};
+
+/*
+ * Something that happens in a box. Amounts are counts, so 4 bytes each for the
+ * IIO data events. umask includes any extension, as perf's umask= term does.
+ * Fixed and free-running counters count event 0xff, with the kernel's umask.
+ */
+struct lab_event {
+	int32_t socket;
+	int32_t unit;
+	int32_t box;
+	int32_t part;
+	uint64_t event;
+	uint64_t umask;
+};
+
+/* The registers of a box: add the counter's number to the last two. */
+enum lab_register {
+	LAB_BOX_CONTROL = 0,
+	LAB_CONTROL = 0x100,
+	LAB_COUNTER = 0x200,
+};
+
+/* Kept for each CPU since power-on. Calls to the model add to none but the last. */
+enum lab_tally {
+	LAB_UNCORE_READS,		/* MSRs of any uncore unit, IIO included */
+	LAB_UNCORE_WRITES,
+	LAB_IIO_READS,			/* any MSR of an IIO box */
+	LAB_IIO_WRITES,
+	LAB_IIO_COUNTER_READS,
+	LAB_IIO_COUNTER_WRITES,
+	LAB_IIO_CONTROL_READS,		/* a counter's control, not the box's */
+	LAB_IIO_CONTROL_WRITES,
+	LAB_IIO_RESERVED_WRITES,	/* control writes with a bit outside perf's format */
+	LAB_ABSENT_ACCESSES,		/* to an IIO box that is not there */
+	LAB_INSTRUCTIONS,		/* only under -icount; idle time adds none */
+	LAB_TALLIES
+};
+
+/* One for each IIO box. */
+struct lab_stack {
+	int32_t socket;
+	int32_t box;
+	uint32_t box_msr;
+	uint32_t control_msr;	/* of counter 0; the others follow */
+	uint32_t counter_msr;
+	char root_bus[16];	/* "0000:16", or "none" */
+	char kind[16];		/* pcie, dmi, accelerator, link or none */
+};
+
+/* One for each PCI function that the machine file puts there. */
+struct lab_device {
+	uint64_t bdf;		/* domain << 16 | bus << 8 | devfn */
+	int32_t socket;
+	int32_t box;		/* LAB_NONE: under no stack */
+	int32_t part;		/* LAB_NONE: on no port */
+	int32_t present;	/* 0 until lab_plug() */
+	char address[16];	/* "0000:17:00.0" */
+	char port[16];		/* its root port, or itself if it is on a root bus */
+	char kind[16];		/* drive nic root-port switch-port vf vmd accelerator stub */
+	char name[32];		/* a drive's is also its serial number */
+};
+
+struct lab_write {
+	uint64_t value;
+	uint32_t msr;
+	int32_t cpu;
+};
+
+enum lab_call {
+	LAB_CALL_HELLO,
+	LAB_CALL_INJECT,
+	LAB_CALL_TRAFFIC,
+	LAB_CALL_QUIET,
+	LAB_CALL_TOTAL,
+	LAB_CALL_PEEK,
+	LAB_CALL_POKE,
+	LAB_CALL_BOXES,
+	LAB_CALL_TALLY,
+	LAB_CALL_NOW,
+	LAB_CALL_RECORD,
+	LAB_CALL_WRITE,
+	LAB_CALL_STACK,
+	LAB_CALL_DEVICE,
+	LAB_CALL_PLUG,
+	LAB_CALLS
+};
+
+struct lab_request {
+	uint64_t call;
+	struct lab_event event;
+	uint64_t arg[3];
+};
+
+#endif
