@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <err.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "drive.h"
+#include "iio_custom.h"
+#include "lab.h"
+#include "sysfs.h"
+
+/* Each request costs some hundred bytes of queue traffic, so they are large. */
+#define REQUEST_SIZE	MIB
+/* A transfer goes round the start of the drive, so any drive is big enough. */
+#define SPAN		(16 * MIB)
+
+__u64 pci_bdf(const char *address)
+{
+	unsigned int domain, bus, device, function;
+
+	if (sscanf(address, "%x:%x:%x.%x", &domain, &bus, &device, &function) != 4)
+		errx(1, "%s is not a PCI address", address);
+	return iio_custom_bdf(domain, bus, device, function);
+}
+
+int drives_find(struct drive drives[MAX_DRIVES])
+{
+	unsigned int controller;
+	glob_t found;
+	int n = 0;
+
+	if (glob(PCI_DIR "/*/nvme/nvme*/nvme*n1", 0, NULL, &found))
+		return 0;
+	for (size_t i = 0; i < found.gl_pathc && n < MAX_DRIVES; i++) {
+		const char *path = found.gl_pathv[i];
+		struct drive *drive = &drives[n];
+
+		/* With multipath the name is nvmeXcYn1, and the device still nvmeXn1. */
+		if (sscanf(path, PCI_DIR "/%19[^/]/nvme/nvme%*u/nvme%u", drive->address,
+			   &controller) != 2)
+			continue;
+		snprintf(drive->device, sizeof(drive->device), "/dev/nvme%un1", controller);
+		drive->bdf = pci_bdf(drive->address);
+		n++;
+	}
+	globfree(&found);
+	return n;
+}
+
+static void transfer(const struct drive *drive, __u64 bytes, int mode)
+{
+	static _Alignas(4096) char buffer[REQUEST_SIZE];
+	int fd = open(drive->device, mode | O_DIRECT);
+
+	if (fd < 0)
+		err(1, "%s", drive->device);
+	for (__u64 done = 0; done < bytes; done += REQUEST_SIZE) {
+		ssize_t size = bytes - done < REQUEST_SIZE ? bytes - done : REQUEST_SIZE;
+
+		if (size != (mode == O_RDONLY ? pread(fd, buffer, size, done % SPAN) :
+						pwrite(fd, buffer, size, done % SPAN)))
+			err(1, "%s", drive->device);
+	}
+	close(fd);
+}
+
+void drive_read(const struct drive *drive, __u64 bytes)
+{
+	transfer(drive, bytes, O_RDONLY);
+}
+
+void drive_write(const struct drive *drive, __u64 bytes)
+{
+	if (!in_lab())
+		errx(1, "only the lab's drives may be written");
+	transfer(drive, bytes, O_WRONLY);
+}

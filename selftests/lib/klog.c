@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "iio_custom.h"
+#include "klog.h"
+#include "sysfs.h"
+
+static int kmsg = -1;
+
+void klog_mark(void)
+{
+	if (kmsg >= 0)
+		close(kmsg);
+	kmsg = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (kmsg < 0 || lseek(kmsg, 0, SEEK_END) < 0)
+		err(1, "/dev/kmsg");
+}
+
+const char *klog_take(void)
+{
+	static char lines[8192];
+	char record[2048];
+	ssize_t length;
+
+	lines[0] = '\0';
+	while ((length = read(kmsg, record, sizeof(record) - 1)) > 0) {
+		record[length] = '\0';
+		if (strstr(record, IIO_CUSTOM_PMU_NAME))
+			strncat(lines, strchr(record, ';') + 1, sizeof(lines) - strlen(lines) - 1);
+	}
+	return lines;
+}
+
+int klog_reasons(int on)
+{
+	return file_write(on ? "module iio_custom +p" : "module iio_custom -p",
+			  "/proc/dynamic_debug/control");
+}
