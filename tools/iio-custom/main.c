@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line of iio-custom */
+#include <ctype.h>
+#include <getopt.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+#include "commands.h"
+#include "pmu.h"
+
+#define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
+
+#define usage_error(format, ...) \
+	errx(EXIT_USAGE, format "; see 'iio-custom --help'", ##__VA_ARGS__)
+
+static const struct command {
+	const char *name;
+	int (*run)(const struct options *options);
+	const char *letters;		/* of its options; '-' if it can run a command */
+	int min_operands, max_operands;
+} commands[] = {
+	{ "list", list_command, "", 0, INT_MAX },
+	{ "stat", stat_command, "Inexjo-", 0, INT_MAX },
+	{ "top", top_command, "I", 0, INT_MAX },
+	{ "export", export_command, "Ieo", 0, INT_MAX },
+	{ "events", events_command, "", 0, 1 },
+	{ "check", check_command, "", 1, 1 },
+};
+
+static const char short_options[] = ":I:n:e:xjo:h";
+static const struct option long_options[] = {
+	{ "interval", required_argument, NULL, 'I' },
+	{ "count", required_argument, NULL, 'n' },
+	{ "directions", required_argument, NULL, 'e' },
+	{ "csv", no_argument, NULL, 'x' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "help", no_argument, NULL, 'h' },
+	{}
+};
+
+static const char help[] =
+	"Shows the PCIe traffic of each device of an Intel Xeon.\n"
+	"\n"
+	"  iio-custom list [DEVICE...]                 where each device is, and its perf event\n"
+	"  iio-custom stat [DEVICE...] [-- COMMAND]    bytes and rates\n"
+	"  iio-custom top [DEVICE...]                  a live view\n"
+	"  iio-custom export [DEVICE...]               counters for Prometheus\n"
+	"  iio-custom events [PATTERN]                 search the event aliases\n"
+	"  iio-custom check DEVICE                     test the map by reading from a drive\n"
+	"  iio-custom --version\n"
+	"\n"
+	"A DEVICE is 0000:17:00.0, 17:00.0, nvme0n1, /dev/nvme0n1, eth0 or the like.\n"
+	"\n"
+	"  -I, --interval MS       stat, top, export: milliseconds between samples\n"
+	"  -e, --directions LIST   stat, export: some of ib_write,ib_read,ob_write,ob_read\n"
+	"  -o, --output FILE       stat, export: where to write\n"
+	"  -n, --count N           stat: stop after N samples\n"
+	"  -x, --csv               stat: CSV\n"
+	"  -j, --json              stat: one JSON object a line\n"
+	"\n"
+	"ib_write is a device writing to memory, as when a drive is read. More: man iio-custom\n";
+
+static void print_and_exit(const char *text)
+{
+	fputs(text, stdout);
+	flush_or_die(stdout);
+	exit(EXIT_SUCCESS);
+}
+
+static unsigned int parse_number(const char *what, const char *text, unsigned int max)
+{
+	char *end;
+	unsigned long number = strtoul(text, &end, 10);
+
+	if (!isdigit((unsigned char)*text) || *end || !number || number > max)
+		usage_error("%s must be a whole number from 1 to %u, not '%s'", what, max,
+			    printable(text));
+	return number;
+}
+
+static unsigned int parse_directions(char *list)
+{
+	unsigned int directions = 0;
+
+	while (list) {
+		const char *name = strsep(&list, ",");
+		enum direction direction = 0;
+
+		while (strcasecmp(name, direction_names[direction])) {
+			if (++direction == NR_DIRECTIONS)
+				usage_error("'%s' is not a direction", printable(name));
+		}
+		directions |= 1 << direction;
+	}
+	return directions;
+}
+
+static void set_option(struct options *options, int letter)
+{
+	enum format format = letter == 'x' ? FORMAT_CSV : FORMAT_JSON;
+
+	switch (letter) {
+	case 'I':
+		options->interval_ms = parse_number("the interval in ms", optarg, MAX_INTERVAL_MS);
+		break;
+	case 'n':
+		options->count = parse_number("the count", optarg, INT_MAX);
+		break;
+	case 'e':
+		options->directions |= parse_directions(optarg);
+		break;
+	case 'o':
+		options->output = optarg;
+		break;
+	default:
+		if (options->format && options->format != format)
+			usage_error("choose one of --csv and --json");
+		options->format = format;
+	}
+}
+
+/* Takes "-- COMMAND" off the arguments, and returns how many are left. */
+static int split_off_command(struct options *options, int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++) {
+		if (strcmp(argv[i], "--"))
+			continue;
+		if (i + 1 == argc)
+			usage_error("a command must follow '--'");
+		argv[i] = NULL;
+		options->command = argv + i + 1;
+		return i;
+	}
+	return argc;
+}
+
+static struct options parse_options(const struct command *command, int argc, char **argv)
+{
+	struct options options = {};
+	int letter;
+
+	if (strchr(command->letters, '-'))
+		argc = split_off_command(&options, argc, argv);
+
+	while ((letter = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
+		if (letter == 'h')
+			print_and_exit(help);
+		if (letter == ':')
+			usage_error("%s needs a value", printable(argv[optind - 1]));
+		if (letter == '?')
+			usage_error("unknown option '%s'",
+				    printable(optopt ? new_text("-%c", optopt) : argv[optind - 1]));
+		if (!strchr(command->letters, letter))
+			usage_error("%s does not take -%c", command->name, letter);
+		set_option(&options, letter);
+	}
+	if (argc - optind < command->min_operands)
+		usage_error("%s needs a device", command->name);
+	if (argc - optind > command->max_operands)
+		usage_error("%s takes one argument", command->name);
+	if (options.count && options.command)
+		usage_error("give a count or a command, not both");
+
+	options.operands = argv + optind;
+	options.directions = options.directions ?: ALL_DIRECTIONS;
+	return options;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2)
+		usage_error("say list, stat, top, export, events or check");
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+		print_and_exit(help);
+	if (!strcmp(argv[1], "--version"))
+		print_and_exit("iio-custom " VERSION "\n");
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		struct options options;
+		int status;
+
+		if (strcmp(argv[1], commands[i].name))
+			continue;
+		options = parse_options(&commands[i], argc - 1, argv + 1);
+		status = commands[i].run(&options);
+		flush_or_die(stdout);
+		return status;
+	}
+	usage_error("'%s' is not a subcommand", printable(argv[1]));
+}

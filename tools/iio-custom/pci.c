@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <iio_custom.h>
+#include <pci/pci.h>
+#include <string.h>
+
+#include "pci.h"
+
+int parse_address(const char *text, __u64 *bdf)
+{
+	unsigned long field[4] = {};
+	int fields = 0;
+	char *end;
+
+	for (bool last = false; !last; text = end + 1) {
+		if (fields == 4 || !isxdigit((unsigned char)*text))
+			return 0;
+		last = fields && text[-1] == '.';
+		memmove(field, field + 1, sizeof(field) - sizeof(*field));
+		field[3] = strtoul(text, &end, 16);
+		fields++;
+		if (last ? *end && *end != '/' : *end != ':' && *end != '.')
+			return 0;
+	}
+	if (fields < 3 || field[0] > 0xffffffff || field[1] > 0xff || field[2] > 0x1f ||
+	    field[3] > 7)
+		return 0;
+	*bdf = iio_custom_bdf(field[0], field[1], field[2], field[3]);
+	return fields;
+}
+
+bool next_function_up(const char *path, const char **position, __u64 *bdf)
+{
+	const char *slash = *position ? *position - 1 : strchr(path, '\0');
+
+	while ((slash = memrchr(path, '/', slash - path))) {
+		*position = slash + 1;
+		if (parse_address(*position, bdf) == 4)
+			return true;
+	}
+	return false;
+}
+
+/* The bytes a second that a lane's line code leaves for packets */
+static double lane_capacity(double gigatransfers)
+{
+	double raw = gigatransfers * 1e9 / 8;
+
+	if (gigatransfers < 8)
+		return raw * 8 / 10;
+	return gigatransfers < 64 ? raw * 128 / 130 : raw * 242 / 256;
+}
+
+struct link read_link(const char *address)
+{
+	long width = sysfs_number(0, PCI_DIR "/%s/current_link_width", address);
+	char *speed = sysfs_try_read(PCI_DIR "/%s/current_link_speed", address);
+	double gigatransfers = speed ? strtod(speed, NULL) : 0;
+	struct link link = {};
+
+	free(speed);
+	if (width && gigatransfers) {
+		snprintf(link.text, sizeof(link.text), "%g GT/s x%ld", gigatransfers, width);
+		link.capacity = width * lane_capacity(gigatransfers);
+	}
+	return link;
+}
+
+char *product_name(const char *address)
+{
+	int vendor = sysfs_number(0xffff, PCI_DIR "/%s/vendor", address);
+	int device = sysfs_number(0xffff, PCI_DIR "/%s/device", address);
+	static struct pci_access *library;
+	char name[256];
+
+	if (!library) {
+		library = must(pci_alloc());
+		library->method = PCI_ACCESS_SYS_BUS_PCI;
+		pci_init(library);
+	}
+	return printable(pci_lookup_name(library, name, sizeof(name),
+					 PCI_LOOKUP_VENDOR | PCI_LOOKUP_DEVICE, vendor, device));
+}

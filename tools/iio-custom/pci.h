@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* PCI addresses, links and product names */
+#ifndef PCI_H
+#define PCI_H
+
+#include "util.h"
+
+#define PCI_DIR		"/sys/bus/pci/devices"
+#define ADDRESS_SIZE	sizeof("ffffffff:ff:1f.7")
+
+struct link {
+	char text[32];		/* "16 GT/s x4"; empty for a device without a link */
+	double capacity;	/* bytes a second each way, before packet headers; or 0 */
+};
+
+/*
+ * Parses [DOMAIN:]BUS:DEVICE.FUNCTION, up to a '/' or the end, into the layout of the bdf term.
+ * Returns how many fields it had: 4, 3, or 0 if this is no address.
+ */
+int parse_address(const char *text, __u64 *bdf);
+
+/*
+ * Steps from the end of a sysfs path towards its root, giving each PCI function on the way.
+ * @position starts as NULL, and is left at the function's name.
+ */
+bool next_function_up(const char *path, const char **position, __u64 *bdf);
+
+/* The link of a port or device as it is now */
+struct link read_link(const char *address);
+
+/* Vendor and product, printable */
+char *product_name(const char *address);
+
+#endif /* PCI_H */

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's stack_map= parameter */
+#ifndef STACK_MAP_H
+#define STACK_MAP_H
+
+#include "topology.h"
+
+/* What the module was loaded with; empty if nothing */
+char *current_stack_map(void);
+
+/* "stack_map=...": the current one, changed to put @device on @part of @stack */
+char *fixed_stack_map(const struct device *device, const struct stack *stack, unsigned int part);
+
+#endif /* STACK_MAP_H */

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <pci/header.h>
+#include <string.h>
+
+#include "names.h"
+#include "topology.h"
+
+static int order(__u64 a, __u64 b)
+{
+	return (a > b) - (a < b);
+}
+
+/* For a key, a device or a map entry: each starts with its bdf. */
+static int compare_bdfs(const void *a, const void *b)
+{
+	return order(*(const __u64 *)a, *(const __u64 *)b);
+}
+
+int compare_places(const struct port *a, const struct port *b)
+{
+	return order(a->socket, b->socket) ?: order(a->box, b->box) ?: order(a->parts, b->parts);
+}
+
+static int compare_ports(const void *a, const void *b)
+{
+	return compare_places(*(struct port *const *)a, *(struct port *const *)b);
+}
+
+static int compare_stacks(const void *left, const void *right)
+{
+	const struct stack *a = left, *b = right;
+
+	return order(a->socket, b->socket) ?: order(a->box, b->box);
+}
+
+/* Adds a zeroed element to an array that starts as NULL, and returns the array. */
+static void *grow(void *array, size_t *count, size_t size)
+{
+	if (!(*count & (*count - 1)))
+		array = must(reallocarray(array, 2 * *count ?: 1, size));
+	memset(array + (*count)++ * size, 0, size);
+	return array;
+}
+
+struct device *device_at(const struct topology *topology, __u64 bdf)
+{
+	return bsearch(&bdf, topology->devices, topology->nr_devices, sizeof(struct device),
+		       compare_bdfs);
+}
+
+static struct map_entry *entry_at(const struct topology *topology, __u64 bdf)
+{
+	return bsearch(&bdf, topology->entries, topology->nr_entries, sizeof(struct map_entry),
+		       compare_bdfs);
+}
+
+static void read_entries(struct topology *topology)
+{
+	DIR *dir = opendir(PMU_DIR "/ports");
+	struct map_entry *entry;
+	const char *address;
+
+	while ((address = next_entry(dir))) {
+		topology->entries = grow(topology->entries, &topology->nr_entries, sizeof(*entry));
+		entry = &topology->entries[topology->nr_entries - 1];
+		parse_address(address, &entry->bdf);
+		snprintf(entry->address, ADDRESS_SIZE, "%s", address);
+	}
+	qsort(topology->entries, topology->nr_entries, sizeof(*entry), compare_bdfs);
+}
+
+static void read_devices(struct topology *topology)
+{
+	DIR *dir = opendir(PCI_DIR);
+	struct device *device;
+	const char *address;
+
+	while ((address = next_entry(dir))) {
+		char *path = sysfs_link(PCI_DIR "/%s", address);
+
+		if (!path)
+			continue;
+		topology->devices = grow(topology->devices, &topology->nr_devices, sizeof(*device));
+		device = &topology->devices[topology->nr_devices - 1];
+		device->path = path;
+		parse_address(address, &device->bdf);
+		snprintf(device->address, ADDRESS_SIZE, "%s", address);
+	}
+	qsort(topology->devices, topology->nr_devices, sizeof(*device), compare_bdfs);
+}
+
+static struct device *physical_function(const struct topology *topology,
+					const struct device *device)
+{
+	char *link = sysfs_link(PCI_DIR "/%s/physfn", device->address);
+	struct device *physical = NULL;
+	__u64 bdf;
+
+	if (link && parse_address(basename(link), &bdf))
+		physical = device_at(topology, bdf);
+	free(link);
+	return physical;
+}
+
+static struct map_entry *nearest_entry(const struct topology *topology,
+				       const struct device *device)
+{
+	struct map_entry *entry = entry_at(topology, device->bdf);
+	const char *position = NULL;
+	__u64 bdf;
+
+	if (!entry && device->physical)
+		entry = entry_at(topology, device->physical->bdf);
+	while (!entry && next_function_up(device->path, &position, &bdf))
+		entry = entry_at(topology, bdf);
+	return entry;
+}
+
+/* NULL if the entry has just been unplugged */
+static struct port *find_or_add_port(struct topology *topology, const struct map_entry *entry)
+{
+	char *parts = sysfs_try_read(PMU_DIR "/ports/%s/part", entry->address);
+	long socket = sysfs_number(-1, PMU_DIR "/ports/%s/die", entry->address);
+	long box = sysfs_number(-1, PMU_DIR "/ports/%s/box", entry->address);
+	struct port wanted = {
+		.entry = entry, .socket = socket, .box = box, .parts = list_to_mask(parts ?: ""),
+	}, *port;
+
+	free(parts);
+	if (!wanted.parts || socket < 0 || box < 0)
+		return NULL;
+	for (size_t i = 0; i < topology->nr_ports; i++) {
+		if (!compare_places(topology->ports[i], &wanted))
+			return topology->ports[i];
+	}
+	port = new_array(1, sizeof(*port));
+	*port = wanted;
+	topology->ports[topology->nr_ports++] = port;
+	return port;
+}
+
+static void place_device(struct topology *topology, struct device *device)
+{
+	struct map_entry *entry;
+
+	device->physical = physical_function(topology, device);
+	entry = nearest_entry(topology, device);
+	device->entry = entry;
+	if (!entry || sysfs_number(0, PCI_DIR "/%s/class", device->address) >> 8 ==
+		      PCI_CLASS_BRIDGE_PCI)
+		return;
+
+	entry->port = entry->port ?: find_or_add_port(topology, entry);
+	if (!entry->port)
+		return;
+	/* Devices arrive last first, so the lowest entry ends up naming the port. */
+	entry->port->has_several_entries |= entry->port->entry != entry;
+	entry->port->entry = entry;
+	device->next = entry->port->devices;
+	entry->port->devices = device;
+}
+
+static void describe_port(struct port *port)
+{
+	for (const struct device *device = port->devices; device; device = device->next) {
+		/* Virtual functions come and go by the hundred, so their device stands for them. */
+		if (device->physical && device != port->devices)
+			continue;
+		port->nr_physical++;
+		append_word(&port->addresses, device->address);
+		if (device->names)
+			append_word(&port->names, device->names);
+	}
+	port->names = port->names ?: must(strdup(""));
+}
+
+struct topology *topology_read(void)
+{
+	struct topology *topology = new_array(1, sizeof(*topology));
+
+	require_pmu();
+	read_entries(topology);
+	read_devices(topology);
+	names_read(topology);
+
+	topology->ports = new_array(topology->nr_entries, sizeof(struct port *));
+	for (size_t i = topology->nr_devices; i--;)
+		place_device(topology, &topology->devices[i]);
+	qsort(topology->ports, topology->nr_ports, sizeof(struct port *), compare_ports);
+	for (size_t i = 0; i < topology->nr_ports; i++)
+		describe_port(topology->ports[i]);
+	return topology;
+}
+
+void topology_free(struct topology *topology)
+{
+	for (size_t i = 0; i < topology->nr_ports; i++) {
+		free(topology->ports[i]->addresses);
+		free(topology->ports[i]->names);
+		free(topology->ports[i]);
+	}
+	for (size_t i = 0; i < topology->nr_devices; i++) {
+		free(topology->devices[i].path);
+		free(topology->devices[i].names);
+	}
+	names_free(topology->names);
+	free(topology->ports);
+	free(topology->devices);
+	free(topology->entries);
+	free(topology);
+}
+
+struct stack *stacks_read(size_t *count)
+{
+	DIR *dir = opendir(PMU_DIR "/stacks");
+	struct stack *stacks = NULL;
+	const char *name;
+
+	*count = 0;
+	while ((name = next_entry(dir))) {
+		stacks = grow(stacks, count, sizeof(*stacks));
+		stacks[*count - 1] = (struct stack) {
+			.socket = sysfs_number(0, PMU_DIR "/stacks/%s/die", name),
+			.box = sysfs_number(0, PMU_DIR "/stacks/%s/box", name),
+			.root_bus = sysfs_read(PMU_DIR "/stacks/%s/root_bus", name),
+			.kind = sysfs_read(PMU_DIR "/stacks/%s/kind", name),
+			.confidence = sysfs_read(PMU_DIR "/stacks/%s/confidence", name),
+		};
+	}
+	qsort(stacks, *count, sizeof(*stacks), compare_stacks);
+	return stacks;
+}
+
+/* bdf=0 selects nothing, so here and below 0000:00:00.0 is selected by its masks. */
+struct perf_event_attr port_event(const struct port *port, enum direction direction)
+{
+	struct perf_event_attr attr = pmu_event(direction);
+
+	attr.config2 = port->entry->bdf;
+	if (!attr.config2)
+		pmu_select_parts(&attr, port->box, port->parts);
+	return attr;
+}
+
+char *device_terms(const struct device *device)
+{
+	const struct port *port = device->entry->port;
+
+	if (device->bdf)
+		return new_text("bdf=%#llx", device->bdf);
+	return new_text("stack_mask=%#x,ch_mask=%#llx", 1U << port->box, port->parts);
+}
+
+char *port_label(char label[LABEL_SIZE], const struct port *port)
+{
+	if (port->nr_physical > 1)
+		snprintf(label, LABEL_SIZE, "%s+%u", port->devices->address, port->nr_physical - 1);
+	else
+		snprintf(label, LABEL_SIZE, "%s", port->devices->address);
+	return label;
+}
+
+char *port_names(char *text, size_t size, const struct port *port)
+{
+	if ((size_t)snprintf(text, size, "%s", *port->names ? port->names : "-") >= size)
+		memcpy(text + size - sizeof("..."), "...", sizeof("..."));
+	return text;
+}
+
+struct link port_link(const struct port *port)
+{
+	/* The chipset's devices, for one: no link of theirs carries all the traffic. */
+	return port->has_several_entries ? (struct link) {} : read_link(port->entry->address);
+}

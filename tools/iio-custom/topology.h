@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The machine's PCI devices, and the module's map of them */
+#ifndef TOPOLOGY_H
+#define TOPOLOGY_H
+
+#include "pci.h"
+#include "pmu.h"
+
+struct stack {
+	unsigned int socket, box;
+	char *root_bus, *kind, *confidence;
+};
+
+/* An entry of the PMU's ports/ directory */
+struct map_entry {
+	__u64 bdf;
+	char address[ADDRESS_SIZE];
+	struct port *port;		/* NULL if nothing is plugged in */
+};
+
+/* The finest thing that the hardware counts. Several entries and devices may share one. */
+struct port {
+	const struct map_entry *entry;	/* the one that names it */
+	unsigned int socket, box;
+	__u64 parts;
+	struct device *devices;		/* by address; no bridges */
+	unsigned int nr_physical;	/* those that are not virtual functions */
+	char *addresses, *names;	/* of those: printable, with spaces between */
+	bool has_several_entries;
+	bool selected;
+};
+
+struct device {
+	__u64 bdf;
+	char address[ADDRESS_SIZE];
+	char *path;			/* in sysfs; it names every ancestor */
+	struct device *physical;	/* of a virtual function */
+	struct map_entry *entry;	/* NULL if the map has no place for it */
+	struct device *next;		/* on the same port */
+	char *names;			/* printable, with spaces between; or NULL */
+};
+
+/* What the kernel calls a disk, network interface or the like */
+struct name {
+	char *text;
+	struct device *device;		/* NULL if it is on no PCI device */
+	char *whole_disk;		/* of a partition */
+	bool is_disk;
+	struct name *next;
+};
+
+struct topology {
+	struct device *devices;		/* by address */
+	struct map_entry *entries;	/* by address */
+	struct port **ports;		/* occupied ones, by socket, box and part */
+	size_t nr_devices, nr_entries, nr_ports;
+	struct name *names;
+};
+
+struct topology *topology_read(void);
+void topology_free(struct topology *topology);
+struct device *device_at(const struct topology *topology, __u64 bdf);
+
+/* Orders ports by socket, box and part. */
+int compare_places(const struct port *a, const struct port *b);
+
+/* By socket and box */
+struct stack *stacks_read(size_t *count);
+
+/* The event that counts one direction of a port */
+struct perf_event_attr port_event(const struct port *port, enum direction direction);
+
+/* The terms that select the port of @device in a perf command */
+char *device_terms(const struct device *device);
+
+/* "0000:17:00.0", or "0000:17:00.0+2" if two more devices share the port */
+#define LABEL_SIZE (ADDRESS_SIZE + sizeof("+4294967295"))
+char *port_label(char label[LABEL_SIZE], const struct port *port);
+
+/* The port's names, or "-", cut to @size with "..." */
+char *port_names(char *text, size_t size, const struct port *port);
+
+struct link port_link(const struct port *port);
+
+#endif /* TOPOLOGY_H */
