@@ -5,6 +5,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,22 @@ __u64 pci_bdf(const char *address)
 	return iio_custom_bdf(domain, bus, device, function);
 }
 
+static void locate(struct drive *drive)
+{
+	struct lab_device device;
+
+	drive->socket = LAB_NONE;
+	drive->box = LAB_NONE;
+	drive->part = LAB_NONE;
+	for (int i = 0; lab_get_device(i, &device); i++) {
+		if (device.bdf == drive->bdf) {
+			drive->socket = device.socket;
+			drive->box = device.box;
+			drive->part = device.part;
+		}
+	}
+}
+
 int drives_find(struct drive drives[MAX_DRIVES])
 {
 	unsigned int controller;
@@ -47,6 +64,7 @@ int drives_find(struct drive drives[MAX_DRIVES])
 			continue;
 		snprintf(drive->device, sizeof(drive->device), "/dev/nvme%un1", controller);
 		drive->bdf = pci_bdf(drive->address);
+		locate(drive);
 		n++;
 	}
 	globfree(&found);
@@ -55,7 +73,7 @@ int drives_find(struct drive drives[MAX_DRIVES])
 
 static void transfer(const struct drive *drive, __u64 bytes, int mode)
 {
-	static _Alignas(4096) char buffer[REQUEST_SIZE];
+	static alignas(4096) char buffer[REQUEST_SIZE];
 	int fd = open(drive->device, mode | O_DIRECT);
 
 	if (fd < 0)

@@ -12,6 +12,7 @@ struct drive {
 	char address[20];	/* 0000:17:00.0 */
 	char device[48];	/* /dev/nvme0n1; the number varies from boot to boot */
 	__u64 bdf;		/* for the bdf term */
+	int socket, box, part;	/* the lab's truth; LAB_NONE on a real machine */
 };
 
 /* Fills @drives in the order of their addresses and returns how many there are. */

@@ -9,7 +9,7 @@ readonly PMUS=/sys/bus/event_source/devices PCI=/sys/bus/pci/devices MIB=$((1 <<
 
 in_lab()
 {
-	[[ ${LAB_MACHINE-} ]]
+	[[ ${LAB_MACHINE-} ]] && labctl present
 }
 
 require_lab()

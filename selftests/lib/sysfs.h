@@ -9,7 +9,7 @@
 #define PMU_DIR		"/sys/bus/event_source/devices"
 #define PCI_DIR		"/sys/bus/pci/devices"
 
-#define PRINTF(string, first) [[gnu::format(printf, string, first)]]
+#define PRINTF(string, first) __attribute((format(printf, string, first)))
 
 PRINTF(1, 2) bool file_exists(const char *format, ...);
 

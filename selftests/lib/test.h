@@ -5,6 +5,7 @@
 
 #include "kselftest_harness.h"
 
+#include "cpu.h"
 #include "drive.h"
 #include "event.h"
 #include "iio_custom.h"
