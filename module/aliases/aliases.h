@@ -9,13 +9,14 @@
 #ifndef IIO_CUSTOM_ALIASES_H
 #define IIO_CUSTOM_ALIASES_H
 
+#include <linux/init.h>
 #include <linux/types.h>
 
 struct device;
 struct iio_custom_aliases;
 
 /* Unpacks this CPU's events and publishes the core ones. An unknown CPU is no error. */
-int iio_custom_aliases_init(void);
+int __init iio_custom_aliases_init(void);
 void iio_custom_aliases_exit(void);
 
 /* The version of Intel's lists that this CPU's events come from */
@@ -27,12 +28,17 @@ bool iio_custom_aliases_wanted(const char *unit);
 /* Whether this CPU has events for exactly @unit */
 bool iio_custom_aliases_has_unit(const char *unit);
 
+/* Returns 0 if the PMU would program every bit of an event, else a negative errno. */
+typedef int iio_custom_trial_fn(void *context, u64 config, u64 config1);
+
 /*
  * Adds to the existing events/ directory of @dev each event of @unit that its
- * format/ directory can express. Returns an ERR_PTR() with nothing added, or a
- * handle to withdraw before @dev is unregistered.
+ * format/ directory can express and that passes @trial, which may be NULL.
+ * Returns an ERR_PTR() with nothing added, or a handle, NULL if there are no
+ * events, to withdraw before @dev is unregistered.
  */
-struct iio_custom_aliases *iio_custom_aliases_publish(struct device *dev, const char *unit);
+struct iio_custom_aliases *iio_custom_aliases_publish(struct device *dev, const char *unit,
+						      iio_custom_trial_fn *trial, void *context);
 void iio_custom_aliases_withdraw(struct iio_custom_aliases *aliases);
 
 #endif /* IIO_CUSTOM_ALIASES_H */
