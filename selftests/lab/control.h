@@ -161,4 +161,10 @@ static inline void lab_plug(uint64_t bdf, bool present)
 	lab_call(LAB_CALL_PLUG, (struct lab_event){}, bdf, present, 0);
 }
 
+/* Sets a socket's faults: any of enum lab_fault, or 0 to mend it. */
+static inline void lab_fault(int socket, unsigned int faults)
+{
+	lab_call(LAB_CALL_FAULT, (struct lab_event){}, socket, faults, 0);
+}
+
 #endif

@@ -25,17 +25,19 @@ static const char usage[] =
 "  record                         start recording writes to core PMU and uncore MSRs\n"
 "  writes                         list the distinct ones: CPU MSR VALUE\n"
 "  plug BDF | unplug BDF          then rescan the bus | first remove the device\n"
+"  fault SOCKET discovery|bus-map|none\n"
 "EVENT     SOCKET UNIT BOX PART CODE UMASK, as in: 0 iio 2 1 0x83 0x01. PART is '-' for none\n"
 "UNIT      iio cha imc m2m irp core (whose BOX is the CPU)\n"
 "REGISTER  box, control0, control1..., counter0, counter1...\n"
 "TALLY     uncore-reads uncore-writes iio-reads iio-writes iio-counter-reads\n"
 "          iio-counter-writes iio-control-reads iio-control-writes iio-reserved-writes\n"
 "          absent-accesses instructions\n"
-"KIND      drive nic root-port switch-port vf vmd accelerator stub\n";
+"KIND      drive nic root-port switch-port vf vmd accelerator chipset stub\n";
 
-static const char *const units[LAB_UNITS] = {
-	[LAB_IIO] = "iio", [LAB_CHA] = "cha", [LAB_IMC] = "imc",
-	[LAB_M2M] = "m2m", [LAB_IRP] = "irp", [LAB_CORE] = "core",
+static const char *const units[LAB_UNITS] = LAB_UNIT_NAMES;
+
+static const char *const faults[] = {
+	"none", [LAB_FAULT_DISCOVERY] = "discovery", [LAB_FAULT_BUS_MAP] = "bus-map",
 };
 
 static const char *const tallies[LAB_TALLIES] = {
@@ -220,6 +222,11 @@ static void do_unplug(char **args)
 	lab_plug(parse_number(args[0]), false);
 }
 
+static void do_fault(char **args)
+{
+	lab_fault(parse_number(args[0]), parse_name(args[1], faults, ARRAY_SIZE(faults)));
+}
+
 static const struct command {
 	const char *name;
 	int min_args, max_args;
@@ -242,6 +249,7 @@ static const struct command {
 	{ "writes", 0, 0, do_writes },
 	{ "plug", 1, 1, do_plug },
 	{ "unplug", 1, 1, do_unplug },
+	{ "fault", 2, 2, do_fault },
 };
 
 int main(int argc, char **argv)

@@ -29,6 +29,8 @@ enum lab_unit {
 	LAB_UNITS
 };
 
+#define LAB_UNIT_NAMES { "iio", "cha", "imc", "m2m", "irp", "core" }
+
 /*
  * Something that happens in a box. Amounts are counts, so 4 bytes each for the
  * IIO data events. umask includes any extension, as perf's umask= term does.
@@ -66,6 +68,11 @@ enum lab_tally {
 	LAB_TALLIES
 };
 
+enum lab_fault {
+	LAB_FAULT_DISCOVERY = 1,	/* the table's global entry reads all ones */
+	LAB_FAULT_BUS_MAP = 2,		/* the registers that name the stacks' buses are invalid */
+};
+
 /* One for each IIO box. */
 struct lab_stack {
 	int32_t socket;
@@ -77,7 +84,7 @@ struct lab_stack {
 	char kind[16];		/* pcie, dmi, accelerator, link or none */
 };
 
-/* One for each PCI function that the machine file puts there. */
+/* One for each PCI function. */
 struct lab_device {
 	uint64_t bdf;		/* domain << 16 | bus << 8 | devfn */
 	int32_t socket;
@@ -86,7 +93,7 @@ struct lab_device {
 	int32_t present;	/* 0 until lab_plug() */
 	char address[16];	/* "0000:17:00.0" */
 	char port[16];		/* its root port, or itself if it is on a root bus */
-	char kind[16];		/* drive nic root-port switch-port vf vmd accelerator stub */
+	char kind[16];		/* one of those that labctl's usage lists */
 	char name[32];		/* a drive's is also its serial number */
 };
 
@@ -112,6 +119,7 @@ enum lab_call {
 	LAB_CALL_STACK,
 	LAB_CALL_DEVICE,
 	LAB_CALL_PLUG,
+	LAB_CALL_FAULT,
 	LAB_CALLS
 };
 

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
+# What all Xeons have in common. A CPU's file defines "uncore", which describes
+# one socket, and "stacks", a list of ID:BOX:KIND. Variants set variables first.
+
+# xeon MODEL STEPPING SOCKETS MACHINE_PROPERTY...
+xeon() {
+	local count=${sockets-$3} number
+
+	processors "${model-$1}" "$2" "$count" $((count > 1 ? 2 : 4)) \
+		"hypervisor=${hypervisor-off}"
+	machine "${@:4}"
+	uncore_msrs 0x700 0x7ff
+	uncore_msrs 0xa00 0xc7f
+	uncore_msrs 0xe00 0x13ff
+	uncore_msrs 0x1c00 0x3fff
+	for ((number = 0; number < count; number++)); do
+		socket "$number"
+		uncore
+	done
+}
+
+# each_stack STEP CHIPSET_PART COMMAND: makes root buses STEP apart, and runs
+# COMMAND ID BOX KIND BUS on each.
+each_stack() {
+	local stack id box kind bus=0
+
+	for stack in $stacks; do
+		IFS=: read -r id box kind <<<"$stack"
+		root "$id" "$bus" "box=$box" "kind=$kind" "chipset-part=$2"
+		"$3" "$id" "$box" "$kind" "$bus"
+		bus=$((bus + $1))
+	done
+}
+
+# stack_identity ID: from Ice Lake on, 00.0 names the stack and its socket.
+stack_identity() {
+	stub 00.0 0x09a2 "registers=0x3f4=$(($1 << 4 | socket))" "${@:2}"
+}
+
+# ubox SLOT.FUNCTION DEVICE_ID: its node id, and the table from package to node id.
+ubox() {
+	stub "$1" "$2" "registers=0xc0=$socket 0xd4=0xfac688"
+}
+
+# counter_row UMASK MSR STEP COUNT: free-running counters, as the model's list of UMASK=MSR.
+counter_row() {
+	local i
+
+	for ((i = 0; i < $4; i++)); do
+		free_running+="$(($1 + i))=$(($2 + i * $3)) "
+	done
+}
+
+# memory_controllers DEVICE_ID COUNT CHANNELS [PROPERTY...]: boxes in MMIO, found through 00.1.
+memory_controllers() {
+	local base=$((0xe0000000 + (socket << 23))) number registers
+
+	registers="0xd0=$((base >> 23))"
+	for ((number = 0; number < $2; number++)); do
+		registers+=" $((0xd8 + 4 * number))=$((number * 0x80))"
+	done
+	stub 00.1 "$1" "registers=$registers"
+	for ((number = 0; number < $2 * $3; number++)); do
+		local controller=$((number / $3)) channel=$((number % $3))
+
+		box imc "$number" $((base + controller * 0x80000 + channel * 0x4000 + 0x22800)) \
+			mmio=on control=0x40 control-step=4 counter=8 counter-step=8 \
+			fixed-control=0x54 fixed-counter=0x38 "${@:4}"
+	done
+}
+
+# The counters that may count an IIO event, from Ice Lake on.
+iio_constraints='0x02=3 0x03=3 0x83=3 0x88=12 0xc0=12 0xc5=12 0xd5=12'

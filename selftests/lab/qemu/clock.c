@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Guest time: the TSC, the model's own clock, and instruction counting. */
+#include "model.h"
+#include "accel/tcg/tcg-accel-ops-icount.h"
+#include "exec/cpu-all.h"
+#include "qemu/main-loop.h"
+#include "qemu/timer.h"
+#include "sysemu/cpu-timers.h"
+
+/* The machine files announce this rate in CPUID. */
+#define TSC_PER_NS 2
+
+HOOK(cpu_get_tsc);
+HOOK(icount_prepare_for_run);
+HOOK(icount_process_data);
+
+static uint64_t instructions[MAX_CPUS];
+static int64_t turn_start;
+static uint32_t could_do_io;
+
+/*
+ * Brackets work done for an instruction that QEMU does not expect to touch a
+ * device. Under -icount, time is then that of the translation block's end.
+ */
+void model_enter(void)
+{
+	qemu_mutex_lock_iothread();
+	could_do_io = current_cpu->can_do_io;
+	current_cpu->can_do_io = 1;
+}
+
+void model_leave(void)
+{
+	current_cpu->can_do_io = could_do_io;
+	qemu_mutex_unlock_iothread();
+}
+
+/* A block that faults halfway gives instructions back, so QEMU's clock alone may step back. */
+uint64_t clock_now(void)
+{
+	static int64_t latest;
+
+	latest = MAX(latest, qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL));
+	return latest;
+}
+
+/* QEMU passes the host's TSC on, whose rate the guest would have to measure under load. */
+uint64_t __wrap_cpu_get_tsc(CPUX86State *env)
+{
+	return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) * TSC_PER_NS;
+}
+
+/* QEMU 7.2 lets one CPU run up to the next timer, and the others starve. */
+void __wrap_icount_prepare_for_run(CPUState *cpu)
+{
+	__real_icount_prepare_for_run(cpu);
+	cpu->icount_budget -= cpu->icount_extra;
+	cpu->icount_extra = 0;
+	turn_start = icount_get_raw();
+}
+
+void __wrap_icount_process_data(CPUState *cpu)
+{
+	__real_icount_process_data(cpu);
+	instructions[cpu->cpu_index] += icount_get_raw() - turn_start;
+}
+
+uint64_t clock_instructions(int cpu)
+{
+	if (icount_enabled() && cpu == current_cpu->cpu_index)
+		return instructions[cpu] + icount_get_raw() - turn_start;
+	return instructions[cpu];
+}

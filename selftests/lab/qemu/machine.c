@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* lab-machine: what holds for the whole machine. It precedes all boxes and buses. */
+#include "model.h"
+#include "hw/boards.h"
+#include "sysemu/reset.h"
+#include "sysemu/sysemu.h"
+
+/* Slots of bus 0 left to devices that are not the description's: 18-1b, 1d and 1e. */
+#define FREE_SLOTS 0x6f000000
+
+struct machine *machine;
+unsigned int socket_faults[MAX_SOCKETS];
+GPtrArray *boxes, *roots;
+
+static void power_on(void *unused)
+{
+	firmware_assign();
+	truth_collect();
+}
+
+/* Registered this late, power_on() runs after the reset that clears config space. */
+static void machine_done(Notifier *notifier, void *unused)
+{
+	qemu_register_reset(power_on, NULL);
+}
+
+static void machine_realize(DeviceState *device, Error **errp)
+{
+	static Notifier done = { .notify = machine_done };
+
+	if (current_machine->smp.sockets > MAX_SOCKETS || current_machine->smp.cpus > MAX_CPUS) {
+		error_setg(errp, "at most %d sockets and %d CPUs", MAX_SOCKETS, MAX_CPUS);
+		return;
+	}
+	machine = (struct machine *)device;
+	boxes = g_ptr_array_new();
+	roots = g_ptr_array_new();
+	chipset_bus()->slot_reserved_mask = ~FREE_SLOTS;
+	core_init();
+	qemu_add_machine_init_done_notifier(&done);
+}
+
+static Property machine_properties[] = {
+	DEFINE_PROP_BOOL("lenient", struct machine, lenient, false),
+	DEFINE_PROP_UINT32("freeze-msr", struct machine, freeze_msr, 0),
+	DEFINE_PROP_UINT64("freeze-bit", struct machine, freeze_bit, 0),
+	DEFINE_PROP_UINT64("thaw-bit", struct machine, thaw_bit, 0),
+	DEFINE_PROP_UINT16("outbound-read", struct machine, outbound_read, 0),
+	DEFINE_PROP_END_OF_LIST()
+};
+
+static void machine_register(void)
+{
+	static const struct item_type type = {
+		"lab-machine", sizeof(struct machine), machine_properties, machine_realize
+	};
+
+	item_type_register(&type);
+}
+type_init(machine_register);
