@@ -97,7 +97,7 @@ port() {
 
 # drive NAME [PROPERTY...]
 drive() {
-	printf '%s\n' -blockdev "null-co,node-name=disk-$1,size=64G,read-zeroes=on"
+	printf '%s\n' -blockdev "null-co,node-name=disk-$1,size=$((64 << 30)),read-zeroes=on"
 	device lab-drive "id=$1" "serial=$1" "drive=disk-$1" "bus=$slot" "${@:2}"
 }
 
