@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What differs between CPUs, as data. Documentation/hardware.md has the sources. */
+#ifndef IIO_CUSTOM_PLATFORM_H
+#define IIO_CUSTOM_PLATFORM_H
+
+#include <linux/bits.h>
+#include <linux/types.h>
+
+#define IIO_CUSTOM_IIO_COUNTERS		4
+#define IIO_CUSTOM_ANY_COUNTER		GENMASK(IIO_CUSTOM_IIO_COUNTERS - 1, 0)
+#define IIO_CUSTOM_DIE_TYPES		4
+
+/* Event codes that mean the same on every generation */
+#define IIO_CUSTOM_CLOCK		0x01
+#define IIO_CUSTOM_IOMMU0		0x40
+#define IIO_CUSTOM_IOMMU1		0x41
+#define IIO_CUSTOM_DATA_IN		0x83
+#define IIO_CUSTOM_TXN_IN		0x84
+#define IIO_CUSTOM_DATA_OUT		0xc0
+#define IIO_CUSTOM_TXN_OUT		0xc1
+
+/* In rising order of trust */
+enum iio_custom_confidence {
+	IIO_CUSTOM_UNKNOWN,
+	IIO_CUSTOM_LIKELY,		/* one source */
+	IIO_CUSTOM_CONFIRMED,		/* two independent sources */
+	IIO_CUSTOM_ADMINISTRATOR,	/* stack_map= */
+};
+
+enum iio_custom_stack_kind {
+	IIO_CUSTOM_KIND_UNKNOWN,
+	IIO_CUSTOM_PCIE,
+	IIO_CUSTOM_DMI,
+	IIO_CUSTOM_ACCELERATOR,
+	IIO_CUSTOM_LINK,
+};
+
+/* The registers that tell which root bus a stack has */
+enum iio_custom_bus_registers {
+	IIO_CUSTOM_BUSES_IN_UBOX,
+	IIO_CUSTOM_BUSES_IN_STACK,
+	IIO_CUSTOM_BUSES_IN_OOBMSM,
+};
+
+struct iio_custom_box_registers {
+	u32 box_control;
+	u32 control;			/* of counter 0; the others follow */
+	u32 counter;
+	u32 global_control;		/* 0 if it cannot be read back */
+	u8 width;
+};
+
+#define IIO_CUSTOM_FIXED_BOX(base) \
+	{ .box_control = (base), .control = (base) + 8, .counter = (base) + 1, .width = 48 }
+
+struct iio_custom_layout {
+	u64 ch_mask;			/* fields of a counter's control */
+	u64 fc_mask;
+	u64 enable;			/* 0 where writing the event starts it */
+	u64 freeze;			/* in the box control and the global one */
+	u8 parts;
+};
+
+/* The counters that an event may use. The first match wins; umask 0 matches any. */
+struct iio_custom_constraint {
+	u8 event;
+	u8 umask;
+	u8 counters;
+};
+
+struct iio_custom_portable_event {
+	const char *name;
+	u8 event;
+	u8 umask;
+};
+
+/* Which box counts the stack that the bus registers call @id */
+struct iio_custom_stack_rule {
+	u8 id;
+	u32 boxes;			/* candidates; only one may be present */
+	enum iio_custom_stack_kind kind;
+	enum iio_custom_confidence confidence;
+};
+
+enum iio_custom_port_match {
+	IIO_CUSTOM_ROOT_PORTS,		/* bridges in a range of slots, a part each */
+	IIO_CUSTOM_SLOTS,		/* every function in a range of slots */
+	IIO_CUSTOM_CHIPSET,		/* the same, on bus 0000:00 only */
+	IIO_CUSTOM_NEAR_DEVICE,		/* a device id, on the root bus or just above */
+	IIO_CUSTOM_SOC_DEVICE,		/* a device id, on any bus of a one-socket CPU */
+};
+
+/* Which parts count a device. The first match wins. */
+struct iio_custom_port_rule {
+	enum iio_custom_port_match match;
+	enum iio_custom_stack_kind kind;
+	u8 first_slot;
+	u8 last_slot;
+	u16 device_id;
+	u8 stack_id;			/* IIO_CUSTOM_SOC_DEVICE only */
+	u8 parts;			/* for root ports, that of the first */
+	enum iio_custom_confidence confidence;
+};
+
+#define IIO_CUSTOM_SLOT_RULE(match_, kind_, first, last, parts_, confidence_) {		\
+	.match = IIO_CUSTOM_##match_, .kind = IIO_CUSTOM_##kind_,			\
+	.first_slot = (first), .last_slot = (last), .parts = (parts_),			\
+	.confidence = IIO_CUSTOM_##confidence_ }
+
+#define IIO_CUSTOM_ACCELERATOR_RULE(id, parts_) {					\
+	.match = IIO_CUSTOM_NEAR_DEVICE, .kind = IIO_CUSTOM_ACCELERATOR,		\
+	.device_id = (id), .parts = (parts_), .confidence = IIO_CUSTOM_LIKELY }
+
+#define IIO_CUSTOM_SOC_RULE(id, stack, parts_) {					\
+	.match = IIO_CUSTOM_SOC_DEVICE, .device_id = (id), .stack_id = (stack),		\
+	.parts = (parts_), .confidence = IIO_CUSTOM_LIKELY }
+
+/* Every list ends with an empty entry. */
+struct iio_custom_platform {
+	const char *identifier;
+	const struct iio_custom_layout *layout;
+	const struct iio_custom_constraint *constraints;
+	const struct iio_custom_portable_event *const *events;
+
+	/* By box id; NULL where the discovery table lists the boxes */
+	const struct iio_custom_box_registers *boxes;
+
+	enum iio_custom_bus_registers bus_registers;
+	u16 ubox_id;			/* translates node ids to sockets; 0 if they are equal */
+	const struct iio_custom_stack_rule *stacks;	/* NULL: no trustworthy map */
+	const struct iio_custom_port_rule *ports;
+
+	/* Where one model number covers several dies: the entry to use instead */
+	const struct iio_custom_platform *by_die_type[IIO_CUSTOM_DIE_TYPES];
+};
+
+extern const struct iio_custom_layout iio_custom_spr_layout;
+
+extern const struct iio_custom_portable_event iio_custom_common_events[];
+extern const struct iio_custom_portable_event iio_custom_ob_read_by_request[];
+extern const struct iio_custom_portable_event iio_custom_ob_read_by_completion[];
+extern const struct iio_custom_portable_event iio_custom_ib_peer_read[];
+extern const struct iio_custom_portable_event iio_custom_ob_peer_events[];
+extern const struct iio_custom_portable_event iio_custom_iotlb_events[];
+extern const struct iio_custom_portable_event iio_custom_iotlb_all_lookups[];
+extern const struct iio_custom_portable_event iio_custom_five_level_walk_events[];
+extern const struct iio_custom_portable_event iio_custom_five_level_2m_hits[];
+
+extern const struct iio_custom_platform iio_custom_skx;
+extern const struct iio_custom_platform iio_custom_icx, iio_custom_icx_d, iio_custom_snr;
+extern const struct iio_custom_platform iio_custom_spr, iio_custom_emr;
+extern const struct iio_custom_platform iio_custom_gnr, iio_custom_gnr_d, iio_custom_srf;
+extern const struct iio_custom_platform iio_custom_grr, iio_custom_cwf;
+
+const struct iio_custom_platform *iio_custom_platform_find(void);
+
+#endif /* IIO_CUSTOM_PLATFORM_H */
