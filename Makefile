@@ -8,7 +8,7 @@ VERSION := $(file < VERSION)
 all: ## Build iio_custom.ko; KDIR= picks the kernel, EVENTS= adds event files
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-install: all ## Install the module for that kernel
+install: ## Install the module that "make" built
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules_install
 
 clean: ## Remove what the module's build left

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := iio_custom.o
+
+iio_custom-y := $(addprefix module/, \
+	main.o uncore.o kernel_pmu.o iio_pmu.o iio_select.o iio_sysfs.o unit_pmu.o \
+	pmu.o open.o fit.o hotplug.o die.o sched.o account.o assign.o box.o guard.o \
+	borrowed.o direct.o \
+	$(addprefix topology/, machine.o buses.o discovery.o ports.o stack_map.o sysfs.o) \
+	$(addprefix platforms/, cpus.o events.o skx.o icx.o spr.o gnr.o))
+
+include $(src)/module/aliases/Kbuild.inc
+
+compat := -include $(src)/module/compat.h
+ccflags-y := -std=gnu11 -I$(src)/module -I$(obj)/module -I$(src)/uapi $(compat)
+CFLAGS_module/main.o := -DIIO_CUSTOM_VERSION='"$(file < $(src)/VERSION)"'
+
+probes := $(shell sed -n 's/^.ifdef PROBE_//p' $(src)/module/probes.c)
+probe_flags = $(NOSTDINC_FLAGS) $(LINUXINCLUDE) -include linux/compiler_types.h \
+	$(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) $(KBUILD_CFLAGS_MODULE) -DKBUILD_MODNAME='"probe"' \
+	-w -fsyntax-only
+
+# The first compile selects no probe: a broken compiler must not look like an old kernel.
+quiet_cmd_probe = PROBE   $@
+      cmd_probe = mkdir -p $(@D); $(CC) $(probe_flags) -include linux/module.h $<; \
+	for probe in $(probes); do \
+		if $(CC) $(probe_flags) -DPROBE_$$probe $< 2>/dev/null; then \
+			printf '\043define HAVE_%s\n' $$probe; \
+		fi; \
+	done > $@
+
+$(obj)/module/probes.h: $(src)/module/probes.c $(objtree)/include/generated/autoconf.h FORCE
+	$(call if_changed,probe)
+
+$(addprefix $(obj)/, $(iio_custom-y)): $(obj)/module/probes.h
+$(obj)/module/main.o: $(src)/VERSION
+targets += module/probes.h

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Kbuild puts this before every source file, so that they can be written for
+ * the newest kernel. HAVE_* comes from compiling probes.c against the target's
+ * headers: version numbers say little about a distribution's backports.
+ */
+#ifndef IIO_CUSTOM_COMPAT_H
+#define IIO_CUSTOM_COMPAT_H
+
+#ifndef __ASSEMBLY__
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/hrtimer.h>
+#include <linux/kobject.h>
+#include <linux/perf_event.h>
+#include <linux/sched/isolation.h>
+#include <linux/slab.h>
+#include <linux/topology.h>
+#include <asm/msr.h>
+
+#include "probes.h"
+
+#if !defined(CONFIG_X86_64) || !defined(CONFIG_PERF_EVENTS) || !defined(CONFIG_PCI)
+#error "iio_custom needs x86-64, CONFIG_PERF_EVENTS and CONFIG_PCI"
+#endif
+
+#ifndef rdmsrq
+#define native_rdmsrq		__rdmsr
+#define wrmsrq			wrmsrl
+#define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
+#endif
+
+#ifndef kzalloc_obj
+#define kzalloc_obj(object)		kzalloc(sizeof(object), GFP_KERNEL)
+#define kzalloc_objs(object, count)	kcalloc(count, sizeof(object), GFP_KERNEL)
+#endif
+
+#ifndef HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
+#ifndef HAVE_MAX_DIES_PER_PACKAGE
+#define topology_max_dies_per_package	topology_max_die_per_package
+#endif
+
+#ifndef HAVE_CONST_KOBJ_TYPE
+#define kobject_init_and_add(kobj, type, ...) \
+	kobject_init_and_add(kobj, (struct kobj_type *)(type), __VA_ARGS__)
+#endif
+
+static inline void iio_custom_set_pmu_parent(struct pmu *pmu, struct device *parent)
+{
+#ifdef HAVE_PMU_PARENT
+	pmu->parent = parent;
+#endif
+}
+
+static inline bool iio_custom_is_housekeeping(int cpu)
+{
+#ifdef HAVE_HK_TYPE
+	return housekeeping_cpu(cpu, HK_TYPE_DOMAIN) && housekeeping_cpu(cpu, HK_TYPE_TIMER);
+#else
+	return housekeeping_cpu(cpu, HK_FLAG_DOMAIN) && housekeeping_cpu(cpu, HK_FLAG_TIMER);
+#endif
+}
+
+/* Whether config3, or anything that a later kernel has put after it, is set */
+static inline bool iio_custom_has_later_config(const struct perf_event_attr *attr)
+{
+#ifdef PERF_ATTR_SIZE_VER8
+	return memchr_inv(&attr->config3, 0, sizeof(*attr) - PERF_ATTR_SIZE_VER7);
+#else
+	return false;
+#endif
+}
+
+#endif /* __ASSEMBLY__ */
+#endif /* IIO_CUSTOM_COMPAT_H */

@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Refuses, at open, an event or a group that could not be counted truthfully. */
+
+#include <linux/capability.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "iio_custom.h"
+#include "pmu.h"
+#include "refuse.h"
+#include "source.h"
+
+struct trial {
+	struct iio_custom_request *request;
+
+	/* The different settings that the group needs on one box */
+	const struct iio_custom_setting *settings[IIO_CUSTOM_COUNTER_OBJECTS];
+	u8 allowed[IIO_CUSTOM_COUNTER_OBJECTS];
+	int index[IIO_CUSTOM_COUNTER_OBJECTS];
+	unsigned int count;
+
+	struct perf_event *scratch[IIO_CUSTOM_COUNTER_OBJECTS];
+	unsigned int nr_scratch;
+	struct iio_custom_box *full;
+};
+
+static bool note_setting(struct trial *trial, struct perf_event *member,
+			 const struct iio_custom_box *box)
+{
+	struct iio_custom_request *request = member->pmu_private;
+	unsigned int i;
+
+	if (member->pmu != trial->request->event->pmu ||
+	    !iio_custom_covers(request->only_die, request->boxes, box))
+		return true;
+
+	for (i = 0; i < trial->count; i++)
+		if (iio_custom_same_setting(trial->settings[i], &request->setting))
+			return true;
+	if (i == ARRAY_SIZE(trial->settings))
+		return false;
+
+	trial->settings[i] = &request->setting;
+	trial->allowed[i] = request->setting.allowed;
+	trial->index[i] = -1;
+	trial->count++;
+	return true;
+}
+
+static bool list_settings(struct trial *trial, const struct iio_custom_box *box)
+{
+	struct perf_event *event = trial->request->event, *leader = event->group_leader, *sibling;
+	bool fits;
+
+	trial->count = 0;
+	fits = note_setting(trial, event, box);
+	if (event == leader)
+		return fits;
+
+	fits &= note_setting(trial, leader, box);
+	for_each_sibling_event(sibling, leader)
+		fits &= note_setting(trial, sibling, box);
+	return fits;
+}
+
+static int provide_scratch(struct trial *trial, unsigned int count)
+{
+	for (; trial->nr_scratch < count; trial->nr_scratch++) {
+		trial->scratch[trial->nr_scratch] = kzalloc_obj(struct perf_event);
+		if (!trial->scratch[trial->nr_scratch])
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static bool is_foreign(struct perf_event *member, struct perf_event *event)
+{
+	return member->pmu != event->pmu && !is_software_event(member);
+}
+
+static int check_members(struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	bool foreign = is_foreign(leader, event);
+
+	for_each_sibling_event(sibling, leader)
+		foreign |= is_foreign(sibling, event);
+	if (foreign)
+		return iio_custom_refuse(-EINVAL, "the group has an event of another hardware PMU");
+	return 0;
+}
+
+static int check_group_on(struct trial *trial, struct iio_custom_box *box)
+{
+	int err = list_settings(trial, box) ? 0 : -EINVAL;
+
+	if (!err && box->registers)
+		err = iio_custom_assign(trial->allowed, trial->index, trial->count) ? 0 : -EINVAL;
+	if (!err && box->source)
+		err = provide_scratch(trial, trial->count);
+	if (!err && !box->registers)
+		err = iio_custom_lender_check_group(box->lender, trial->request->event,
+						    trial->settings, trial->count, trial->scratch);
+	if (err == -EINVAL)
+		return iio_custom_refuse(err, "the group can never fit on box %u of die %u",
+					 box->id, box->die);
+	return err;
+}
+
+/* The stand-ins too, so that a group is refused on every die or on none. */
+static int check_group(struct trial *trial)
+{
+	struct iio_custom_request *request = trial->request;
+	int err = check_members(request->event);
+	unsigned int i;
+
+	for (i = 0; i < request->nr_links && !err; i++) {
+		err = check_group_on(trial, request->links[i].box);
+		/* Without selectors, all boxes get the same events. */
+		if (!request->links[i].box->registers)
+			break;
+	}
+	return err;
+}
+
+/* Skipping a box that fails would give a short sum. */
+static int check_lenders(struct iio_custom_request *request)
+{
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; i < request->nr_local && !err; i++) {
+		struct pmu *lender = READ_ONCE(request->links[i].box->lender);
+
+		if (lender)
+			err = iio_custom_lender_check(lender, request->event->cpu, &request->setting);
+	}
+	return err;
+}
+
+static bool take_any(struct trial *trial, struct iio_custom_box *box, unsigned int i, u8 *used)
+{
+	unsigned long candidates = trial->allowed[i] & ~*used;
+	int index = trial->index[i];
+
+	if (!box->registers)
+		return !box->source->take(box, trial->scratch[i], trial->settings[i], -1, 0);
+
+	while (box->source->take(box, trial->scratch[i], trial->settings[i], index, 0)) {
+		candidates &= ~BIT(index);
+		if (!candidates)
+			return false;
+		index = __ffs(candidates);
+	}
+	*used |= BIT(index);
+	return true;
+}
+
+static bool has_room(struct trial *trial, struct iio_custom_box *box)
+{
+	struct iio_custom_counter *counter;
+	u8 wanted = 0, used = 0;
+	unsigned int i, taken;
+
+	list_settings(trial, box);
+	for (i = 0; i < trial->count; i++)
+		wanted |= trial->allowed[i];
+
+	/* Where we hold counters already, the group can have its turn on those. */
+	iio_custom_for_each_counter(counter, box)
+		if (counter->running && (!wanted || wanted & BIT(counter->inner->hw.idx)))
+			return true;
+	if (box->registers)
+		iio_custom_assign(trial->allowed, trial->index, trial->count);
+
+	for (taken = 0; taken < trial->count; taken++)
+		if (!take_any(trial, box, taken, &used))
+			break;
+	for (i = 0; i < taken; i++)
+		box->source->release(box, trial->scratch[i]);
+	return taken == trial->count;
+}
+
+static void find_full_box(void *data)
+{
+	struct trial *trial = data;
+	struct iio_custom_request *request = trial->request;
+	unsigned int i;
+
+	if (!iio_custom_this_sched(request->event->pmu)->die)
+		return;
+	for (i = 0; i < request->nr_local && !trial->full; i++)
+		if (!has_room(trial, request->links[i].box))
+			trial->full = request->links[i].box;
+}
+
+/*
+ * If one die never runs, perf scales up the other dies' counts and prints that.
+ * The core checks permissions only after event_init(), so a caller who may well
+ * be turned away does not get to touch the hardware.
+ */
+static int check_room(struct trial *trial)
+{
+	struct iio_custom_request *request = trial->request;
+	bool free_running = request->setting.config != IIO_CUSTOM_FIXED_EVENT &&
+			    (request->setting.config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
+
+	if (!request->spans || free_running || !perfmon_capable())
+		return 0;
+	if (provide_scratch(trial, 1))
+		return -ENOMEM;
+
+	smp_call_function_single(request->event->cpu, find_full_box, trial, true);
+	if (trial->full)
+		return iio_custom_refuse(-EBUSY, "other users leave no room on box %u of die %u",
+					 trial->full->id, trial->full->die);
+	return 0;
+}
+
+int iio_custom_check_fit(struct iio_custom_request *request)
+{
+	struct trial trial = { .request = request };
+	int err = check_lenders(request);
+
+	if (!err && request->event->group_leader != request->event)
+		err = check_group(&trial);
+	err = err ?: check_room(&trial);
+
+	while (trial.nr_scratch)
+		kfree(trial.scratch[--trial.nr_scratch]);
+	return err;
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Chooses the CPU that reads each die, and follows CPU hotplug.
+ *
+ * A borrowed box may be touched only on the CPU that intel_uncore chose. That
+ * driver hands over after our teardown callback, and counters taken in between
+ * would cost it its wrap timer. So teardown parks the die and moves the events
+ * to any CPU; once the old one is dead, or stays after all, we ask again.
+ *
+ * Callbacks run with the hotplug lock held for writing. Everything else here
+ * holds it for reading, and its callers exclude each other.
+ */
+
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+
+#include "pmu.h"
+#include "source.h"
+
+static LIST_HEAD(pmus);
+static enum cpuhp_state online_state, dead_state;
+
+/* A CPU on @cpu's die other than @except, away from isolated ones if possible; or -1. */
+int iio_custom_pick_cpu(unsigned int cpu, int except)
+{
+	int candidate, isolated = -1;
+
+	for_each_cpu_and(candidate, topology_die_cpumask(cpu), cpu_online_mask) {
+		if (candidate == except)
+			continue;
+		if (iio_custom_is_housekeeping(candidate))
+			return candidate;
+		if (isolated < 0)
+			isolated = candidate;
+	}
+	return isolated;
+}
+
+static int find_reader(struct iio_custom_die *die, unsigned int cpu)
+{
+	struct iio_custom_box *box;
+
+	iio_custom_for_each_local_box(box, die) {
+		int owner = box->lender ? iio_custom_lender_cpu(box->lender, cpu) : -1;
+
+		if (owner >= 0)
+			return owner;
+	}
+	return iio_custom_pick_cpu(cpu, -1);
+}
+
+static void park(struct iio_custom_pmu *pmu, unsigned int id)
+{
+	struct iio_custom_die *die = pmu->dies[id];
+
+	if (!die || die->parked)
+		return;
+	smp_call_function_single(pmu->cpus[id], iio_custom_die_park, die, true);
+	die->parked = true;
+}
+
+/* With no CPU left, the die's events stay behind and end there, as the kernel's do. */
+static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
+{
+	int from = pmu->cpus[id];
+
+	if (from == to)
+		return;
+	if (to >= 0)
+		cpumask_set_cpu(to, &pmu->cpumask);
+	WRITE_ONCE(pmu->cpus[id], to);
+	if (from < 0)
+		return;
+	cpumask_clear_cpu(from, &pmu->cpumask);
+
+	/* Spares the grace periods of a migration that has nothing to move. */
+	if (to < 0 || !pmu->dies[id] || !READ_ONCE(pmu->dies[id]->nr_events))
+		return;
+	WRITE_ONCE(per_cpu_ptr(pmu->sched, from)->migrating, true);
+	perf_pmu_migrate_context(&pmu->pmu, from, to);
+	WRITE_ONCE(per_cpu_ptr(pmu->sched, from)->migrating, false);
+}
+
+static void unpark(struct iio_custom_pmu *pmu, unsigned int id)
+{
+	struct iio_custom_die *die = pmu->dies[id];
+
+	if (!die || !die->parked || pmu->paused || pmu->cpus[id] < 0)
+		return;
+	if (pmu->ops->choose_sources)
+		pmu->ops->choose_sources(die, pmu->cpus[id]);
+	move(pmu, id, find_reader(die, pmu->cpus[id]));
+	smp_call_function_single(pmu->cpus[id], iio_custom_die_unpark, die, true);
+	die->parked = false;
+}
+
+static int adopt(struct iio_custom_pmu *pmu, unsigned int cpu)
+{
+	unsigned int id = iio_custom_die_of(cpu);
+	struct iio_custom_die *die;
+
+	if (id >= IIO_CUSTOM_MAX_DIES) {
+		cpumask_set_cpu(cpu, &pmu->cpumask);
+		return -ENODEV;
+	}
+
+	die = pmu->dies[id] ?: pmu->ops->create_die(pmu, cpu);
+	if (!die)
+		return 0;
+
+	/* A die that failed stays in the cpumask: perf then refuses, not sums the rest. */
+	if (pmu->cpus[id] < 0)
+		move(pmu, id, cpu);
+	if (IS_ERR(die))
+		return PTR_ERR(die);
+
+	smp_store_release(&pmu->dies[id], die);	/* pairs with iio_custom_die_at() */
+	unpark(pmu, id);
+	return 0;
+}
+
+static int on_cpu_online(unsigned int cpu)
+{
+	struct iio_custom_pmu *pmu;
+
+	list_for_each_entry(pmu, &pmus, node)
+		if (adopt(pmu, cpu))
+			pr_warn_ratelimited("cannot count on the die of CPU %u\n", cpu);
+	return 0;
+}
+
+static int on_cpu_teardown(unsigned int cpu)
+{
+	unsigned int id = iio_custom_die_of(cpu);
+	struct iio_custom_pmu *pmu;
+
+	list_for_each_entry(pmu, &pmus, node) {
+		if (id < IIO_CUSTOM_MAX_DIES && pmu->cpus[id] == cpu) {
+			park(pmu, id);
+			move(pmu, id, iio_custom_pick_cpu(cpu, cpu));
+		}
+		cpumask_clear_cpu(cpu, &pmu->cpumask);
+	}
+	return 0;
+}
+
+static void unpark_all(struct iio_custom_pmu *pmu)
+{
+	unsigned int id;
+
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
+		unpark(pmu, id);
+}
+
+static int on_cpu_dead(unsigned int cpu)
+{
+	struct iio_custom_pmu *pmu;
+
+	list_for_each_entry(pmu, &pmus, node)
+		unpark_all(pmu);
+	return 0;
+}
+
+/* Takes the PMU off the hardware while the kernel's driver changes under it. */
+void iio_custom_pmu_pause(struct iio_custom_pmu *pmu)
+{
+	unsigned int id;
+
+	cpus_read_lock();
+	pmu->paused = true;
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
+		park(pmu, id);
+	cpus_read_unlock();
+}
+
+void iio_custom_pmu_resume(struct iio_custom_pmu *pmu)
+{
+	cpus_read_lock();
+	pmu->paused = false;
+	unpark_all(pmu);
+	cpus_read_unlock();
+}
+
+/* Call iio_custom_hotplug_remove() even if this fails. */
+int iio_custom_hotplug_add(struct iio_custom_pmu *pmu)
+{
+	int cpu, err = 0;
+
+	memset(pmu->cpus, -1, sizeof(pmu->cpus));
+
+	cpus_read_lock();
+	list_add_tail(&pmu->node, &pmus);
+	for_each_online_cpu(cpu)
+		if (!err && cpu == cpumask_first(topology_die_cpumask(cpu)))
+			err = adopt(pmu, cpu);
+	cpus_read_unlock();
+	return err;
+}
+
+void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu)
+{
+	unsigned int id;
+
+	cpus_read_lock();
+	list_del(&pmu->node);
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
+		park(pmu, id);
+		iio_custom_die_free(pmu->dies[id]);
+	}
+	cpus_read_unlock();
+}
+
+int iio_custom_hotplug_init(void)
+{
+	int ret;
+
+	ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "perf/iio_custom:dead", NULL,
+					on_cpu_dead);
+	if (ret < 0)
+		return ret;
+	dead_state = ret;
+
+	ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/iio_custom:online",
+					on_cpu_online, on_cpu_teardown);
+	if (ret < 0) {
+		cpuhp_remove_state_nocalls(dead_state);
+		return ret;
+	}
+	online_state = ret;
+	return 0;
+}
+
+void iio_custom_hotplug_exit(void)
+{
+	cpuhp_remove_state_nocalls(online_state);
+	cpuhp_remove_state_nocalls(dead_state);
+}

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files of the iio_custom PMU that come from the platform table. */
+
+#include <linux/slab.h>
+
+#include "aliases/aliases.h"
+#include "guard.h"
+#include "iio_pmu.h"
+
+#define MAX_FILES	48		/* in one directory */
+#define BYTES_PER_COUNT	"4"
+
+struct text_file {
+	struct device_attribute attr;
+	char name[32];
+	char text[48];
+};
+
+struct directory {
+	struct attribute_group group;
+	struct attribute *attrs[MAX_FILES + 1];
+	unsigned int count;
+};
+
+enum { TOP, FORMAT, EVENTS, CAPS, DIRECTORIES };
+
+struct files {
+	const struct attribute_group *groups[DIRECTORIES + 2];
+	struct directory directories[DIRECTORIES];
+	struct text_file pool[2 * MAX_FILES];
+	unsigned int used;
+};
+
+static ssize_t text_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", container_of(attr, struct text_file, attr)->text);
+}
+
+static ssize_t source_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct iio_custom_pmu *pmu = to_iio_custom_pmu(dev_get_drvdata(dev));
+	struct iio_custom_box *box;
+	unsigned int id;
+
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
+		struct iio_custom_die *die = READ_ONCE(pmu->dies[id]);
+
+		if (!die)
+			continue;
+		iio_custom_for_each_local_box(box, die)
+			if (READ_ONCE(box->lender))
+				return sysfs_emit(buf, "borrowed\n");
+	}
+	return sysfs_emit(buf, "direct\n");
+}
+static DEVICE_ATTR_RO(source);
+
+static __printf(5, 6) void add_file(struct files *files, int where, const char *name,
+				    const char *suffix, const char *format, ...)
+{
+	struct directory *directory = &files->directories[where];
+	struct text_file *file = &files->pool[files->used];
+	va_list args;
+
+	if (WARN_ON(directory->count == MAX_FILES || files->used == ARRAY_SIZE(files->pool)))
+		return;
+	files->used++;
+
+	scnprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
+	va_start(args, format);
+	vscnprintf(file->text, sizeof(file->text), format, args);
+	va_end(args);
+
+	sysfs_attr_init(&file->attr.attr);
+	file->attr.attr.name = file->name;
+	file->attr.attr.mode = 0444;
+	file->attr.show = text_show;
+	directory->attrs[directory->count++] = &file->attr.attr;
+}
+
+static void add_formats(struct files *files)
+{
+	const struct {
+		const char *name, *word;
+		u64 mask;
+	} *field, fields[] = {
+		{ "event",	"config",	IIO_CUSTOM_EVENT },
+		{ "umask",	"config",	IIO_CUSTOM_UMASK },
+		{ "edge",	"config",	IIO_CUSTOM_EDGE },
+		{ "inv",	"config",	IIO_CUSTOM_INV },
+		{ "thresh",	"config",	IIO_CUSTOM_THRESH },
+		{ "ch_mask",	"config",	iio_custom_layout()->ch_mask },
+		{ "fc_mask",	"config",	iio_custom_layout()->fc_mask },
+		{ "stack_mask",	"config1",	IIO_CUSTOM_STACK_MASK },
+		{ "bdf",	"config2",	IIO_CUSTOM_BDF },
+	};
+	DECLARE_BITMAP(bits, 64);
+
+	for (field = fields; field < fields + ARRAY_SIZE(fields); field++) {
+		bitmap_from_u64(bits, field->mask);
+		add_file(files, FORMAT, field->name, "", "%s:%*pbl", field->word, 64, bits);
+	}
+}
+
+static void add_event(struct files *files, const struct iio_custom_portable_event *event)
+{
+	/* The clocks of several stacks add up to nothing meaningful. */
+	add_file(files, EVENTS, event->name, "", "event=0x%02x,umask=0x%02x%s", event->event,
+		 event->umask, event->event == IIO_CUSTOM_CLOCK ? ",stack_mask=?" : "");
+
+	if (event->event == IIO_CUSTOM_DATA_IN || event->event == IIO_CUSTOM_DATA_OUT) {
+		add_file(files, EVENTS, event->name, ".scale", BYTES_PER_COUNT);
+		add_file(files, EVENTS, event->name, ".unit", "Bytes");
+	}
+}
+
+const struct attribute_group **iio_custom_iio_groups_create(void)
+{
+	static const char *const names[DIRECTORIES] = { NULL, "format", "events", "caps" };
+	const struct iio_custom_platform *platform = iio_custom_machine.platform;
+	const struct iio_custom_portable_event *const *list, *event;
+	struct files *files = kzalloc_obj(*files);
+	unsigned int i;
+
+	if (!files)
+		return NULL;
+
+	for (i = 0; i < DIRECTORIES; i++) {
+		files->directories[i].group.name = names[i];
+		files->directories[i].group.attrs = files->directories[i].attrs;
+		files->groups[i] = &files->directories[i].group;
+	}
+	files->groups[i] = &iio_custom_cpumask_group;
+
+	add_file(files, TOP, "identifier", "", "%s", platform->identifier);
+	add_formats(files);
+	for (list = platform->events; *list; list++)
+		for (event = *list; event->name; event++)
+			add_event(files, event);
+	add_file(files, CAPS, "data_version", "", "%s", iio_custom_aliases_version());
+	files->directories[CAPS].attrs[files->directories[CAPS].count++] = &dev_attr_source.attr;
+	return files->groups;
+}
+
+void iio_custom_iio_groups_destroy(const struct attribute_group **groups)
+{
+	kfree(container_of(groups, struct files, groups[0]));
+}

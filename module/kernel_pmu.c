@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the kernel's own PMUs. */
+
+#include <linux/perf_event.h>
+#include <linux/string.h>
+
+#include "kernel_pmu.h"
+
+#define LENDER_PREFIX	"uncore_"
+
+static typeof_member(struct device, bus) event_source_bus;
+
+/* Both change only while every PMU of ours is paused, or before there is one. */
+static bool lenders_allowed;
+static struct module *lender_module;
+
+/* The bus is not exported, but every PMU is on it, and the software PMU is always there. */
+int iio_custom_kernel_pmu_init(void)
+{
+	struct perf_event_attr attr = {
+		.type		= PERF_TYPE_SOFTWARE,
+		.size		= sizeof(attr),
+		.config		= PERF_COUNT_SW_DUMMY,
+		.disabled	= 1,
+	};
+	struct perf_event *event;
+
+	event = perf_event_create_kernel_counter(&attr, raw_smp_processor_id(), NULL, NULL, NULL);
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	event_source_bus = event->pmu->dev->bus;
+	return perf_event_release_kernel(event);
+}
+
+/* The device of the PMU called @name, with a reference held; or NULL. */
+struct device *iio_custom_pmu_device(const char *name)
+{
+	return bus_find_device_by_name(event_source_bus, NULL, name);
+}
+
+/* @owner is intel_uncore, with a reference held, or NULL if that is built in or absent. */
+void iio_custom_allow_lenders(bool allow, struct module *owner)
+{
+	lender_module = owner;
+	lenders_allowed = allow;
+}
+
+struct search {
+	const char *unit;
+	iio_custom_lender_fn *fn;
+	void *data;
+};
+
+static int visit(struct device *dev, void *data)
+{
+	struct pmu *pmu = dev_get_drvdata(dev);
+	struct search *search = data;
+	char unit[48], *suffix;
+	int box = 0;
+
+	if (!strstarts(dev_name(dev), LENDER_PREFIX) || pmu->module != lender_module ||
+	    strscpy(unit, dev_name(dev) + strlen(LENDER_PREFIX), sizeof(unit)) < 0)
+		return 0;
+
+	/* A unit with a single box has no number. */
+	suffix = strrchr(unit, '_');
+	if (suffix && !kstrtoint(suffix + 1, 10, &box))
+		*suffix = '\0';
+
+	if (search->unit && strcmp(search->unit, unit))
+		return 0;
+	return search->fn(pmu, unit, box, search->data);
+}
+
+/* Calls @fn for each PMU of intel_uncore, or each of @unit, until it returns nonzero. */
+int iio_custom_for_each_lender(const char *unit, iio_custom_lender_fn *fn, void *data)
+{
+	struct search search = { unit, fn, data };
+
+	return lenders_allowed ? bus_for_each_dev(event_source_bus, NULL, &search, visit) : 0;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef IIO_CUSTOM_KERNEL_PMU_H
+#define IIO_CUSTOM_KERNEL_PMU_H
+
+#include <linux/device.h>
+
+struct pmu;
+
+typedef int iio_custom_lender_fn(struct pmu *lender, const char *unit, int box, void *data);
+
+int iio_custom_kernel_pmu_init(void);
+struct device *iio_custom_pmu_device(const char *name);
+
+void iio_custom_allow_lenders(bool allow, struct module *owner);
+int iio_custom_for_each_lender(const char *unit, iio_custom_lender_fn *fn, void *data);
+
+#endif /* IIO_CUSTOM_KERNEL_PMU_H */

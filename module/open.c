@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns a new perf event into a request, with all the memory that it will ever need. */
+
+#include <linux/slab.h>
+
+#include "pmu.h"
+#include "refuse.h"
+
+static int check_attr(struct perf_event *event)
+{
+	if (is_sampling_event(event))
+		return iio_custom_refuse(-EINVAL, "these counters cannot sample");
+	if (event->attach_state & PERF_ATTACH_TASK || event->cpu < 0)
+		return iio_custom_refuse(-EINVAL, "these counters cannot follow a task");
+	if (iio_custom_has_later_config(&event->attr))
+		return iio_custom_refuse(-EINVAL, "unknown bits after config2");
+	if (!cpu_online(event->cpu))
+		return iio_custom_refuse(-ENODEV, "CPU %d is offline", event->cpu);
+	return 0;
+}
+
+static struct iio_custom_request *create_request(struct iio_custom_die *die,
+						 const struct iio_custom_selection *selection)
+{
+	struct iio_custom_request *request;
+	unsigned int i, count = 0;
+
+	for (i = 0; i < die->nr_boxes; i++)
+		count += iio_custom_covers(selection->only_die, selection->boxes, &die->boxes[i]);
+
+	request = kzalloc(struct_size(request, links, count), GFP_KERNEL_ACCOUNT);
+	if (!request)
+		return NULL;
+
+	for (i = 0; i < die->nr_boxes; i++) {
+		if (!iio_custom_covers(selection->only_die, selection->boxes, &die->boxes[i]))
+			continue;
+		request->links[request->nr_links++].box = &die->boxes[i];
+		request->nr_local += i < die->nr_local;
+	}
+	request->die = die;
+	request->setting = selection->setting;
+	request->only_die = selection->only_die;
+	request->boxes = selection->boxes;
+	request->real = request->nr_local;
+	request->spans = request->nr_local && selection->only_die < 0 &&
+			 cpumask_weight(&die->pmu->cpumask) > 1;
+	INIT_LIST_HEAD(&request->leaving);
+	return request;
+}
+
+static int admit(struct iio_custom_request *request)
+{
+	struct iio_custom_die *die = request->die;
+	unsigned int i;
+	int err = 0;
+
+	mutex_lock(&die->open_lock);
+	if (++die->nr_events > IIO_CUSTOM_MAX_EVENTS)
+		err = iio_custom_refuse(-ENOSPC, "%d events are open on this die",
+					IIO_CUSTOM_MAX_EVENTS);
+	for (i = 0; i < request->nr_links && !err; i++)
+		err = iio_custom_box_provide(request->links[i].box, die->nr_events);
+	mutex_unlock(&die->open_lock);
+	return err;
+}
+
+static void destroy_request(struct perf_event *event)
+{
+	struct iio_custom_request *request = event->pmu_private;
+
+	mutex_lock(&request->die->open_lock);
+	request->die->nr_events--;
+	mutex_unlock(&request->die->open_lock);
+	kfree(request);
+}
+
+int iio_custom_event_init(struct perf_event *event)
+{
+	struct iio_custom_pmu *pmu = to_iio_custom_pmu(event->pmu);
+	struct iio_custom_selection selection = { .only_die = -1, .boxes = U32_MAX };
+	struct iio_custom_request *request;
+	struct iio_custom_die *die;
+	int err, cpu;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+
+	err = check_attr(event) ?: pmu->ops->select(&event->attr, &selection);
+	if (err)
+		return err;
+
+	die = iio_custom_die_at(pmu, event->cpu);
+	cpu = die ? READ_ONCE(pmu->cpus[die->boxes[0].die]) : -1;
+	if (cpu < 0)
+		return iio_custom_refuse(-ENODEV, "no boxes were found on CPU %d's die", event->cpu);
+	event->cpu = cpu;
+
+	request = create_request(die, &selection);
+	if (!request)
+		return -ENOMEM;
+	request->event = event;
+	request->sched = per_cpu_ptr(pmu->sched, cpu);
+	event->pmu_private = request;
+
+	err = admit(request) ?: iio_custom_check_fit(request);
+	if (err)
+		destroy_request(event);
+	else
+		event->destroy = destroy_request;
+	return err;
+}

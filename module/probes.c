@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Kbuild compiles each block alone, and defines HAVE_<name> for compat.h if that works. */
+
+#ifdef PROBE_HRTIMER_SETUP
+#include <linux/hrtimer.h>
+void *probe = hrtimer_setup;
+#endif
+
+#ifdef PROBE_MAX_DIES_PER_PACKAGE
+#include <linux/topology.h>
+void *probe = topology_max_dies_per_package;
+#endif
+
+#ifdef PROBE_CONST_KOBJ_TYPE
+#include <linux/kobject.h>
+static_assert(__same_type(((struct kobject *)0)->ktype, const struct kobj_type *));
+#endif
+
+#ifdef PROBE_PMU_PARENT
+#include <linux/perf_event.h>
+size_t probe = offsetof(struct pmu, parent);
+#endif
+
+#ifdef PROBE_HK_TYPE
+#include <linux/sched/isolation.h>
+int probe = HK_TYPE_DOMAIN;
+#endif

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Creates our PMUs, and keeps them in step with intel_uncore.
+ *
+ * That driver may load at any time, and resets every box when it does. Once it
+ * is live we hold a reference until we unload. A reference does not keep its
+ * PCI boxes, which it frees when their device goes.
+ */
+
+#include <linux/module.h>
+#include <linux/pci.h>
+#include <linux/platform_device.h>
+
+#include "iio_custom.h"
+#include "iio_pmu.h"
+#include "kernel_pmu.h"
+#include "uncore.h"
+#include "unit_pmu.h"
+
+#define DRIVER	"intel_uncore"
+
+static DEFINE_MUTEX(lock);		/* guards all below; never taken by event_init() */
+static bool ready;			/* the notifiers may act */
+static struct platform_device *parent;
+static struct iio_custom_pmu *iio_pmu;	/* NULL on a CPU without IIO */
+static struct module *driver;
+static unsigned int devices_leaving;
+
+static void hold_driver(struct module *module)
+{
+	if (module->state == MODULE_STATE_LIVE && try_module_get(module))
+		driver = module;
+	iio_custom_allow_lenders(driver, driver);
+}
+
+/* The reference comes first: without it, the driver's PMUs could go while we look at them. */
+static void find_driver(void)
+{
+	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, DRIVER);
+	struct module *module = kobj ? container_of(kobj, struct module_kobject, kobj)->mod : NULL;
+
+	if (module)
+		hold_driver(module);
+	else
+		iio_custom_allow_lenders(true, NULL);
+	kobject_put(kobj);
+}
+
+static void follow_driver(struct module *module, unsigned long state)
+{
+	if (iio_pmu)
+		iio_custom_pmu_pause(iio_pmu);
+	if (state == MODULE_STATE_COMING) {
+		iio_custom_allow_lenders(false, NULL);
+		return;
+	}
+
+	/* GOING here means that it failed to load, and direct counting goes on. */
+	hold_driver(module);
+	if (iio_pmu)
+		iio_custom_pmu_resume(iio_pmu);
+	if (iio_custom_units_create(&parent->dev))
+		pr_warn("cannot create a PMU for every uncore unit\n");
+}
+
+static int on_module_change(struct notifier_block *block, unsigned long state, void *data)
+{
+	struct module *module = data;
+
+	if (strcmp(module->name, DRIVER))
+		return NOTIFY_DONE;
+
+	mutex_lock(&lock);
+	if (ready && !driver)
+		follow_driver(module, state);
+	mutex_unlock(&lock);
+	return NOTIFY_DONE;
+}
+
+/* Nothing tells which device is which box, so all units stand back for any candidate. */
+static int on_pci_change(struct notifier_block *block, unsigned long action, void *dev)
+{
+	struct pci_dev *pdev = to_pci_dev(dev);
+
+	if (pdev->vendor != PCI_VENDOR_ID_INTEL || pci_is_bridge(pdev) ||
+	    !pci_is_root_bus(pdev->bus) || pdev->is_virtfn)
+		return NOTIFY_DONE;
+
+	switch (action) {
+	case BUS_NOTIFY_DEL_DEVICE:
+	case BUS_NOTIFY_UNBIND_DRIVER:
+		mutex_lock(&lock);
+		devices_leaving++;
+		iio_custom_units_pause();
+		mutex_unlock(&lock);
+		break;
+	case BUS_NOTIFY_REMOVED_DEVICE:
+	case BUS_NOTIFY_UNBOUND_DRIVER:
+		mutex_lock(&lock);
+		if (devices_leaving && !--devices_leaving)
+			iio_custom_units_resume();
+		mutex_unlock(&lock);
+		break;
+	}
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = on_module_change };
+
+static struct notifier_block pci_notifier = {
+	.notifier_call	= on_pci_change,
+	.priority	= 1,		/* before the driver's own, which frees boxes */
+};
+
+static int create_pmus(void)
+{
+	struct iio_custom_pmu *pmu;
+	int err;
+
+	find_driver();
+	pmu = iio_custom_iio_pmu_create(&parent->dev);
+	if (IS_ERR(pmu))
+		return PTR_ERR(pmu);
+	iio_pmu = pmu;
+
+	err = iio_custom_units_create(&parent->dev);
+	ready = !err;
+	return err;
+}
+
+int iio_custom_uncore_init(void)
+{
+	int err;
+
+	parent = platform_device_register_simple(IIO_CUSTOM_PMU_NAME, PLATFORM_DEVID_NONE, NULL, 0);
+	if (IS_ERR(parent))
+		return PTR_ERR(parent);
+
+	/* Before looking, so that no change is missed. */
+	err = register_module_notifier(&module_notifier) ?:
+	      bus_register_notifier(&pci_bus_type, &pci_notifier);
+	if (!err) {
+		mutex_lock(&lock);
+		err = create_pmus();
+		mutex_unlock(&lock);
+	}
+	if (err)
+		iio_custom_uncore_exit();
+	return err;
+}
+
+void iio_custom_uncore_exit(void)
+{
+	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
+	unregister_module_notifier(&module_notifier);
+	iio_custom_units_destroy();
+	iio_custom_iio_pmu_destroy(iio_pmu);
+	module_put(driver);
+	platform_device_unregister(parent);
+}

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A PMU for each of the kernel's other uncore units, summed over a die's boxes. */
+
+#include <linux/cpu.h>
+#include <linux/slab.h>
+
+#include "aliases/aliases.h"
+#include "iio_custom.h"
+#include "kernel_pmu.h"
+#include "pmu.h"
+#include "source.h"
+#include "unit_pmu.h"
+
+#define ALL_BOXES	(-1)
+
+struct unit_pmu {
+	struct iio_custom_pmu pmu;
+	struct list_head node;
+	char unit[48];
+	int only_box;			/* for the events that Intel ties to one box */
+	char name[80];
+	const struct attribute_group *groups[4];
+	struct iio_custom_aliases *aliases;
+};
+
+static LIST_HEAD(units);
+
+static struct attribute *no_attrs[] = { NULL };
+static const struct attribute_group events_group = { .name = "events", .attrs = no_attrs };
+
+static int select_all(const struct perf_event_attr *attr, struct iio_custom_selection *selection)
+{
+	selection->setting.config = attr->config;
+	selection->setting.config1 = attr->config1;
+	selection->setting.config2 = attr->config2;
+	return 0;
+}
+
+struct survey {
+	struct unit_pmu *unit;
+	unsigned int cpu;
+	unsigned int count;
+	struct iio_custom_die *die;	/* NULL while counting */
+};
+
+static int survey_box(struct pmu *lender, const char *unit, int id, void *data)
+{
+	struct survey *survey = data;
+	struct iio_custom_die *die = survey->die;
+
+	if ((survey->unit->only_box != ALL_BOXES && survey->unit->only_box != id) ||
+	    iio_custom_lender_cpu(lender, survey->cpu) < 0)
+		return 0;
+
+	if (!die) {
+		survey->count++;
+	} else if (die->nr_boxes < survey->count) {
+		die->boxes[die->nr_boxes].id = id;
+		die->boxes[die->nr_boxes].die = iio_custom_die_of(survey->cpu);
+		die->boxes[die->nr_boxes].source = &iio_custom_borrowed;
+		die->boxes[die->nr_boxes].lender = lender;
+		die->nr_local = ++die->nr_boxes;
+	}
+	return 0;
+}
+
+static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
+{
+	struct survey survey = { container_of(pmu, struct unit_pmu, pmu), cpu };
+
+	iio_custom_for_each_lender(survey.unit->unit, survey_box, &survey);
+	if (!survey.count)
+		return NULL;
+
+	survey.die = iio_custom_die_alloc(pmu, survey.count);
+	if (!IS_ERR(survey.die))
+		iio_custom_for_each_lender(survey.unit->unit, survey_box, &survey);
+	return survey.die;
+}
+
+static const struct iio_custom_pmu_ops ops = {
+	.select		= select_all,
+	.create_die	= create_die,
+};
+
+/* The first and the last box: some units have a fixed counter on the first alone. */
+static int try_alias(void *context, u64 config, u64 config1)
+{
+	struct iio_custom_setting setting = { .config = config, .config1 = config1 };
+	struct iio_custom_pmu *pmu = context;
+	struct iio_custom_die *die;
+	int err = -ENODEV;
+	unsigned int cpu;
+
+	cpus_read_lock();
+	cpu = cpumask_first(&pmu->cpumask);
+	die = cpu < nr_cpu_ids ? iio_custom_die_at(pmu, cpu) : NULL;
+	if (die)
+		err = iio_custom_lender_check(die->boxes[0].lender, cpu, &setting) ?:
+		      iio_custom_lender_check(die->boxes[die->nr_local - 1].lender, cpu, &setting);
+	cpus_read_unlock();
+	return err;
+}
+
+static const struct attribute_group *format_of(struct pmu *lender)
+{
+	const struct attribute_group **group;
+
+	for (group = lender->attr_groups; group && *group; group++)
+		if ((*group)->name && !strcmp((*group)->name, "format"))
+			return *group;
+	return NULL;
+}
+
+static int create_unit(struct pmu *lender, const char *stem, int only_box, const char *listed_as,
+		       struct device *parent)
+{
+	struct unit_pmu *unit;
+	int err;
+
+	list_for_each_entry(unit, &units, node)
+		if (unit->only_box == only_box && !strcmp(unit->unit, stem))
+			return 0;
+
+	unit = kzalloc_obj(*unit);
+	if (!unit)
+		return -ENOMEM;
+	strscpy(unit->unit, stem, sizeof(unit->unit));
+	unit->only_box = only_box;
+
+	/* Not <unit>_N: perf would take that for an instance of <unit>. */
+	scnprintf(unit->name, sizeof(unit->name),
+		  only_box == ALL_BOXES ? "%s_%s" : "%s_%s_box%d", IIO_CUSTOM_PMU_NAME, stem,
+		  only_box);
+	unit->groups[0] = &iio_custom_cpumask_group;
+	unit->groups[1] = &events_group;
+	unit->groups[2] = format_of(lender);
+	unit->pmu.pmu.attr_groups = unit->groups;
+	unit->pmu.ops = &ops;
+
+	err = iio_custom_pmu_register(&unit->pmu, unit->name, parent);
+	if (err)
+		goto free_unit;
+
+	unit->aliases = iio_custom_aliases_publish(unit->pmu.pmu.dev, listed_as, try_alias,
+						   &unit->pmu);
+	if (!IS_ERR(unit->aliases)) {
+		list_add(&unit->node, &units);
+		return 0;
+	}
+	err = PTR_ERR(unit->aliases);
+
+	iio_custom_pmu_unregister(&unit->pmu);
+free_unit:
+	kfree(unit);
+	return err;
+}
+
+static int create_units_of(struct pmu *lender, const char *stem, int box, void *parent)
+{
+	char one_box[64];
+	int err;
+
+	/* "type_N" is a unit that the kernel knows only by number, and may be the IIO. */
+	if (!strcmp(stem, "iio") || strstarts(stem, "type") || !iio_custom_aliases_wanted(stem))
+		return 0;
+
+	err = create_unit(lender, stem, ALL_BOXES, stem, parent);
+	scnprintf(one_box, sizeof(one_box), "%s_%d", stem, box);
+	if (!err && iio_custom_aliases_has_unit(one_box))
+		err = create_unit(lender, stem, box, one_box, parent);
+	return err;
+}
+
+/* On failure, the PMUs made so far remain. */
+int iio_custom_units_create(struct device *parent)
+{
+	return iio_custom_for_each_lender(NULL, create_units_of, parent);
+}
+
+void iio_custom_units_destroy(void)
+{
+	struct unit_pmu *unit, *next;
+
+	list_for_each_entry_safe(unit, next, &units, node) {
+		list_del(&unit->node);
+		iio_custom_aliases_withdraw(unit->aliases);
+		iio_custom_pmu_unregister(&unit->pmu);
+		kfree(unit);
+	}
+}
+
+void iio_custom_units_pause(void)
+{
+	struct unit_pmu *unit;
+
+	list_for_each_entry(unit, &units, node)
+		iio_custom_pmu_pause(&unit->pmu);
+}
+
+void iio_custom_units_resume(void)
+{
+	struct unit_pmu *unit;
+
+	list_for_each_entry(unit, &units, node)
+		iio_custom_pmu_resume(&unit->pmu);
+}
