@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+
+.PHONY: demo test test-all
+
+demo: ## Count a drive's traffic on an emulated Xeon
+	@selftests/lab/run selftests/lab/demo
+
+test: ## Run the tests in the lab; TESTS= picks suites
+	@selftests/run-tests $(TESTS)
+
+test-all: ## The same on every machine and kernel, with the stress runs
+	@selftests/run-tests --all $(TESTS)
