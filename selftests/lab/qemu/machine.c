@@ -2,6 +2,7 @@
 /* lab-machine: what holds for the whole machine. It precedes all boxes and buses. */
 #include "model.h"
 #include "hw/boards.h"
+#include "net/net.h"
 #include "sysemu/reset.h"
 #include "sysemu/sysemu.h"
 
@@ -11,6 +12,13 @@
 struct machine *machine;
 unsigned int socket_faults[MAX_SOCKETS];
 GPtrArray *boxes, *roots;
+
+HOOK(net_check_clients);
+
+/* QEMU would warn that the lab's network does not reach the host's, which is as it should be. */
+void __wrap_net_check_clients(void)
+{
+}
 
 static void power_on(void *unused)
 {

@@ -101,7 +101,7 @@ drive() {
 	device lab-drive "id=$1" "serial=$1" "drive=disk-$1" "bus=$slot" "${@:2}"
 }
 
-# nic NAME: what it sends goes nowhere.
+# nic NAME: all of a machine's are on one cable.
 nic() {
 	printf '%s\n' -netdev "hubport,id=net-$1,hubid=0"
 	device e1000e "id=$1" "netdev=net-$1" "bus=$slot" romfile=

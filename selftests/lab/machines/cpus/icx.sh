@@ -39,6 +39,5 @@ uncore() {
 	stub 1e.3 0x345b registers=0x9c=0xffff
 }
 
-xeon 0x6a 6 2 freeze-msr=0x700 freeze-bit=0x8000000000000000 thaw-bit=0x2000000000000000 \
-	outbound-read=0x8083
+xeon 0x6a 6 2 "${old_freeze[@]}" outbound-read=0x8083
 cpuid 0xa eax=0x08300805 ecx=0xf edx=0x8604

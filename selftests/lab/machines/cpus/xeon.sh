@@ -72,3 +72,6 @@ memory_controllers() {
 
 # The counters that may count an IIO event, from Ice Lake on.
 iio_constraints='0x02=3 0x03=3 0x83=3 0x88=12 0xc0=12 0xc5=12 0xd5=12'
+
+# The global control up to Ice Lake.
+old_freeze=(freeze-msr=0x700 freeze-bit=0x8000000000000000 thaw-bit=0x2000000000000000)
