@@ -28,6 +28,12 @@ static void drive_realize(PCIDevice *device, Error **errp)
 	}
 }
 
+/* No interrupt pin is wired. QEMU's drive needs its own to stay in config space. */
+static uint32_t drive_read_config(PCIDevice *device, uint32_t address, int size)
+{
+	return address == PCI_INTERRUPT_PIN ? 0 : pci_default_read_config(device, address, size);
+}
+
 static Property drive_properties[] = {
 	DEFINE_PROP_UINT8("vfs", struct drive, vfs, 0),
 	DEFINE_PROP_BOOL("present", struct drive, present, true),
@@ -38,6 +44,7 @@ static void drive_class_init(ObjectClass *class, void *data)
 {
 	nvme_realize = PCI_DEVICE_CLASS(class)->realize;
 	PCI_DEVICE_CLASS(class)->realize = drive_realize;
+	PCI_DEVICE_CLASS(class)->config_read = drive_read_config;
 	device_class_set_props(DEVICE_CLASS(class), drive_properties);
 }
 

@@ -9,7 +9,6 @@
 /* SeaBIOS fills the PCI hole from the top. */
 #define WINDOWS_START	0xc0000000
 #define WINDOW_ALIGN	(1 << 20)
-#define SHARED_GSI	23
 
 static unsigned int last_bus;
 static uint32_t next_address;
@@ -136,23 +135,6 @@ static Aml *describe_resources(const struct root *root)
 	return resources;
 }
 
-/* No interrupt ever takes this route, but Linux complains if there is none. */
-static Aml *describe_routing(void)
-{
-	Aml *routes = aml_package(PCI_SLOT_MAX);
-
-	for (int slot = 0; slot < PCI_SLOT_MAX; slot++) {
-		Aml *route = aml_package(4);
-
-		aml_append(route, aml_int(slot << 16 | 0xffff));
-		aml_append(route, aml_int(0));
-		aml_append(route, aml_int(0));
-		aml_append(route, aml_int(SHARED_GSI));
-		aml_append(routes, route);
-	}
-	return routes;
-}
-
 static Aml *describe_root(const struct root *root)
 {
 	Aml *device = aml_device("S%X%.02X", root->segment, root->number);
@@ -164,8 +146,6 @@ static Aml *describe_root(const struct root *root)
 	aml_append(device, aml_name_decl("_BBN", aml_int(root->number)));
 	aml_append(device, aml_name_decl("_PXM", aml_int(root->socket)));
 	aml_append(device, aml_name_decl("_CRS", describe_resources(root)));
-	if (!QLIST_EMPTY(&root->bus->child))
-		aml_append(device, aml_name_decl("_PRT", describe_routing()));
 	return device;
 }
 
