@@ -17,50 +17,36 @@ struct rule {
 	__u64 value[IIO_CUSTOM_TERMS];
 	/* ...and at least one bit of each that is given here. */
 	__u64 any[IIO_CUSTOM_TERMS];
-	/* It then gets the terms in @set, and keeps their old bits where @keep has them. */
+	/* It then gets the unit and the notes that @set has, and the terms that @changes marks. */
 	struct event set;
-	__u64 keep[IIO_CUSTOM_TERMS];
+	bool changes[IIO_CUSTOM_TERMS];
 };
 
-/* Cuts "term=value", "term&=value" or "term|=value"; returns the mark before the '=' or 0. */
-static char cut_operation(char *word, enum iio_custom_term *term)
+static void read_condition(struct rule *rule, const struct place *place, char *key)
 {
-	size_t length = strcspn(word, "&|=");
-	char mark = word[length] == '=' ? 0 : word[length];
+	char *text = split_pair(&key);
+	bool any = ends_with(key, "&");
+	enum iio_custom_term term = find_term(format_text("%.*s", (int)strlen(key) - any, key));
 
-	if (mark)
-		memmove(word + length, word + length + 1, strlen(word + length));
-	*term = find_term(format_text("%.*s", (int)length, word));
-	return mark;
-}
-
-static void read_condition(struct rule *rule, const struct place *place, char *word)
-{
-	struct event parsed = { .place = *place };
-	enum iio_custom_term term;
-	char mark = cut_operation(word, &term);
-
-	if (term == IIO_CUSTOM_TERMS || mark == '|')
+	if (!text || term == IIO_CUSTOM_TERMS)
 		fail(place, "a condition is term=value or term&=bits");
-	event_assign(&parsed, word);
-	if (mark) {
-		rule->any[term] = parsed.terms[term];
+	if (any) {
+		rule->any[term] = parse_number(place, key, text, 10);
 	} else {
 		rule->mask[term] = ~0ULL;
-		rule->value[term] = parsed.terms[term];
+		rule->value[term] = parse_number(place, key, text, 10);
 	}
 }
 
-static void read_change(struct rule *rule, char *word)
+static void read_change(struct rule *rule, char *assignment)
 {
 	enum iio_custom_term term;
-	char mark = cut_operation(word, &term);
 
-	if (mark == '&' || (mark && term == IIO_CUSTOM_TERMS))
-		fail(&rule->set.place, "a change is key=value or term|=bits");
-	event_assign(&rule->set, word);
-	if (term != IIO_CUSTOM_TERMS && !mark)
-		rule->keep[term] = 0;
+	event_assign(&rule->set, assignment);
+	/* That has cut the assignment down to its key. */
+	term = find_term(assignment);
+	if (term != IIO_CUSTOM_TERMS)
+		rule->changes[term] = true;
 }
 
 static void add_rule(struct errata *errata, struct rule rule, const struct place *place, char *rest)
@@ -73,7 +59,6 @@ static void add_rule(struct errata *errata, struct rule rule, const struct place
 	changes += strlen("->");
 
 	rule.set.place = *place;
-	memset(rule.keep, 0xff, sizeof(rule.keep));
 	while ((word = next_word(&rest, SEPARATORS)))
 		read_condition(&rule, place, word);
 	while ((word = next_word(&changes, SEPARATORS)))
@@ -135,8 +120,8 @@ void apply_errata(const struct errata *errata, const char *model, struct event *
 		if (!matches(rule, between_commas, event))
 			continue;
 		for (int term = 0; term < IIO_CUSTOM_TERMS; term++) {
-			event->terms[term] &= rule->keep[term];
-			event->terms[term] |= rule->set.terms[term];
+			if (rule->changes[term])
+				event->terms[term] = rule->set.terms[term];
 		}
 		for (int note = 0; note < IIO_CUSTOM_NOTES; note++)
 			event->notes[note] = rule->set.notes[note] ?: event->notes[note];

@@ -13,7 +13,9 @@
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #endif
+#ifndef __printf
 #define __printf(text, rest)	__attribute__((__format__(printf, text, rest)))
+#endif
 
 #define FILE_LIMIT_MIB	64
 #define BLANKS		" \t\r\n\v\f"
