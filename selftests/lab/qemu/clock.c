@@ -2,7 +2,7 @@
 /* Guest time: the TSC, the model's own clock, and instruction counting. */
 #include "model.h"
 #include "accel/tcg/tcg-accel-ops-icount.h"
-#include "exec/cpu-all.h"
+#include "hw/9pfs/9p.h"
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
 #include "sysemu/cpu-timers.h"
@@ -13,10 +13,13 @@
 HOOK(cpu_get_tsc);
 HOOK(icount_prepare_for_run);
 HOOK(icount_process_data);
+HOOK(icount_start_warp_timer);
+HOOK(pdu_submit);
 
 static uint64_t instructions[MAX_CPUS];
 static int64_t turn_start;
 static uint32_t could_do_io;
+static V9fsState *file_server;
 
 /*
  * Brackets work done for an instruction that QEMU does not expect to touch a
@@ -63,6 +66,23 @@ void __wrap_icount_process_data(CPUState *cpu)
 {
 	__real_icount_process_data(cpu);
 	instructions[cpu->cpu_index] += icount_get_raw() - turn_start;
+}
+
+void __wrap_pdu_submit(V9fsPDU *request, P9MsgHeader *header)
+{
+	file_server = request->s;
+	__real_pdu_submit(request, header);
+}
+
+/*
+ * Under -icount, time jumps to the next timer when all CPUs are idle. If they
+ * only wait for the host's files or a drive, that would show the host's speed.
+ */
+void __wrap_icount_start_warp_timer(void)
+{
+	if ((!file_server || QLIST_EMPTY(&file_server->active_list)) &&
+	    aio_compute_timeout(qemu_get_aio_context()))
+		__real_icount_start_warp_timer();
 }
 
 uint64_t clock_instructions(int cpu)

@@ -14,7 +14,7 @@ processors() {
 	local model=$1 stepping=$2 sockets=$3 cores=$4 node IFS=,
 	local node_mb=$((2048 / sockets))
 
-	printf '%s\n' -machine q35,smm=off -m 2048 \
+	printf '%s\n' -machine q35,smm=off -m 2048 -global virtio-9p-pci.ioeventfd=off \
 		-smp "$((sockets * cores)),sockets=$sockets,cores=$cores,threads=1" \
 		-cpu "Nehalem,model-id=Lab model $model,model=$((model)),stepping=$stepping$(
 			printf ,%s level=0x16 hypervisor=off arat=on rdtscp=on "${@:5}")"
