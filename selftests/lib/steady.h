@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fixture of tests that run under steady traffic and may upset the machine */
+#ifndef SELFTESTS_STEADY_H
+#define SELFTESTS_STEADY_H
+
+#include "test.h"
+
+#include "flow.h"
+#include "system.h"
+
+FIXTURE(steady) {
+	int socket, box;	/* the stack under test: not on CPU 0's socket, and with a drive */
+	int other_box;		/* another of that socket */
+	struct lab_device drive;
+	bool had_uncore;
+	bool reload;		/* set by a test that upsets the registers or the modules */
+};
+
+#define SCENE FIXTURE_DATA(steady)
+
+/* A flow of the stack under test */
+#define FLOW(part, kind) flow_of(self->socket, self->box, part, kind)
+
+FIXTURE_SETUP(steady)
+{
+	if (!in_lab())
+		SKIP(return, "needs the lab");
+	for (int i = 0; self->drive.socket != 1 || strcmp(self->drive.kind, "drive") ||
+	     !self->drive.present; i++)
+		ASSERT_TRUE(lab_get_device(i, &self->drive));
+	self->socket = self->drive.socket;
+	self->box = self->drive.box;
+	self->other_box = __builtin_ctzll(lab_boxes(self->socket, LAB_IIO) & ~(1ULL << self->box));
+	self->had_uncore = module_present("intel_uncore");
+	flows_start();
+}
+
+FIXTURE_TEARDOWN_PARENT(steady)
+{
+	struct lab_stack stack;
+
+	lab_quiet();
+	for (int cpu = 1; cpu < cpu_count(); cpu++)
+		cpu_set_online(cpu, true);
+	if (!self->reload)
+		return;
+
+	module_remove("iio_custom");
+	for (int i = 0; lab_get_stack(i, &stack); i++) {
+		struct lab_event box = lab_box(stack.socket, LAB_IIO, stack.box);
+
+		lab_poke(box, LAB_BOX_CONTROL, 0);
+		for (int counter = 0; counter < IIO_COUNTERS; counter++)
+			lab_poke(box, LAB_CONTROL + counter, 0);
+	}
+	if (self->had_uncore != module_present("intel_uncore"))
+		EXPECT_EQ(0, shell("modprobe %s intel_uncore", self->had_uncore ? "" : "-r"));
+	EXPECT_EQ(0, module_insert(""));
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* CPUs, modules and timers of the lab's guest. Functions that change one return 0 or -errno. */
+#ifndef SELFTESTS_SYSTEM_H
+#define SELFTESTS_SYSTEM_H
+
+#include <stdbool.h>
+
+#define CPU_DIR		"/sys/devices/system/cpu"
+
+int cpu_count(void);
+/* Also for a CPU that is offline: the lab's sockets have equally many, numbered in order. */
+int cpu_socket(int cpu);
+int cpu_set_online(int cpu, bool online);
+int socket_set_online(int socket, bool online);
+/* Ends the program if it fails. */
+void cpu_run_on(int cpu);
+/* The CPU of @socket in the PMU's cpumask, or -1 */
+int pmu_reader(const char *pmu, int socket);
+
+bool module_present(const char *name);
+int module_insert(const char *parameters);
+int module_remove(const char *name);
+/* The counters are borrowed from intel_uncore, by the module's own account. */
+bool source_is_borrowed(void);
+
+/* How many timers of @module expire on @cpu, or on any for -1, in the next @ms */
+int timers_fired(const char *module, int cpu, unsigned int ms);
+
+#endif
