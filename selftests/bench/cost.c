@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <math.h>
+#include <sched.h>
+#include <time.h>
+
+#include "cost.h"
+#include "lib/sysfs.h"
+
+static const char *const names[METRICS] = {
+	[INSTRUCTIONS] = "instructions",
+	[MSR_READS] = "reads",
+	[MSR_WRITES] = "writes",
+	[IIO_COUNTER_READS] = "counter-reads",
+	[CALLS] = "calls",
+};
+
+static double cross_cpu_calls(void)
+{
+	static char text[1 << 16];
+	double sum = 0;
+	char *field;
+
+	if (!file_read(text, sizeof(text), "/proc/interrupts") || !strstr(text, "CAL:"))
+		errx(1, "/proc/interrupts lists no function calls");
+	field = strstr(text, "CAL:") + strlen("CAL:");
+	for (char *before = NULL; field != before;) {
+		before = field;
+		sum += strtoull(field, &field, 10);
+	}
+	return sum;
+}
+
+static void add_accesses(struct cost *cost, int sign)
+{
+	cost->of[MSR_READS] += sign * (double)lab_tally(LAB_UNCORE_READS, LAB_ALL);
+	cost->of[MSR_WRITES] += sign * (double)lab_tally(LAB_UNCORE_WRITES, LAB_ALL);
+	cost->of[IIO_COUNTER_READS] += sign * (double)lab_tally(LAB_IIO_COUNTER_READS, LAB_ALL);
+}
+
+void cost_begin(struct cost *cost)
+{
+	cost->of[CALLS] -= cross_cpu_calls();
+	add_accesses(cost, -1);
+	cost->of[INSTRUCTIONS] -= lab_tally(LAB_INSTRUCTIONS, LAB_ALL);
+}
+
+void cost_end(struct cost *cost)
+{
+	cost->of[INSTRUCTIONS] += lab_tally(LAB_INSTRUCTIONS, LAB_ALL);
+	add_accesses(cost, 1);
+	cost->of[CALLS] += cross_cpu_calls();
+}
+
+static int compare(const void *a, const void *b)
+{
+	double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+struct cost cost_median(const struct cost *rounds, int count)
+{
+	struct cost median;
+	double values[count];
+
+	for (int metric = 0; metric < METRICS; metric++) {
+		for (int i = 0; i < count; i++)
+			values[i] = rounds[i].of[metric];
+		qsort(values, count, sizeof(*values), compare);
+		median.of[metric] = values[count / 2];
+	}
+	return median;
+}
+
+void record(const char *work, const char *metric, double value)
+{
+	printf("%s %s %.*f\n", work, metric, value == floor(value) ? 0 : 3, value);
+}
+
+void record_cost(const char *work, struct cost cost)
+{
+	for (int metric = 0; metric < METRICS; metric++)
+		record(work, names[metric], cost.of[metric]);
+}
+
+void run_on(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		err(1, "moving to CPU %d", cpu);
+}
+
+void pause_ns(__u64 ns)
+{
+	struct timespec time = { ns / (1000 * MS), ns % (1000 * MS) };
+
+	nanosleep(&time, NULL);
+}

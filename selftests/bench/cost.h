@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a piece of work costs the whole machine, by the lab's own tallies */
+#ifndef BENCH_COST_H
+#define BENCH_COST_H
+
+#include "lib/lab.h"
+
+#define MS	1000000ULL
+/* A cost is the median of this many, which leaves out the timer ticks that hit some. */
+#define ROUNDS	7
+
+enum metric {
+	INSTRUCTIONS,
+	MSR_READS,
+	MSR_WRITES,
+	IIO_COUNTER_READS,
+	CALLS,
+	METRICS
+};
+
+struct cost {
+	double of[METRICS];
+};
+
+/* Together these add what happens between them to @cost. */
+void cost_begin(struct cost *cost);
+void cost_end(struct cost *cost);
+
+struct cost cost_median(const struct cost *rounds, int count);
+
+/* The benchmark's output: lines of "WORK METRIC VALUE" */
+void record(const char *work, const char *metric, double value);
+void record_cost(const char *work, struct cost cost);
+
+void run_on(int cpu);
+void pause_ns(__u64 ns);
+
+#endif

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "monitor.h"
+
+const struct kind kinds[KINDS] = {
+	{ DATA_IN, MEM_WRITE }, { DATA_IN, MEM_READ },
+	{ DATA_OUT, MEM_WRITE }, { DATA_OUT, MEM_READ },
+};
+
+bool ours;
+int dies, reading_cpu[MAX_DIES];
+
+void choose_driver(const char *name)
+{
+	if (!name || (strcmp(name, "iio_custom") && strcmp(name, "uncore")))
+		errx(2, "the first argument is iio_custom or uncore");
+	ours = !strcmp(name, "iio_custom");
+	dies = pmu_cpus(ours ? "iio_custom" : "uncore_iio_0", reading_cpu);
+}
+
+struct monitor *monitor_new(bool grouped)
+{
+	struct monitor *monitor = calloc(1, sizeof(*monitor));
+
+	if (!monitor)
+		err(1, "monitor");
+	monitor->grouped = grouped;
+	return monitor;
+}
+
+static void encode(struct perf_event_attr *attr, struct lab_event subject)
+{
+	static const char *const units[] = LAB_UNIT_NAMES;
+	char pmu[32] = "iio_custom", terms[128], *end = terms;
+
+	if (!ours)
+		sprintf(pmu, "uncore_%s_%d", units[subject.unit], subject.box);
+	else if (subject.unit != LAB_IIO)
+		sprintf(pmu, "iio_custom_%s", units[subject.unit]);
+
+	end += sprintf(end, "event=%#lx,umask=%#lx", subject.event, subject.umask);
+	if (subject.unit == LAB_IIO)
+		end += sprintf(end, ",fc_mask=7,ch_mask=%#x",
+			       subject.part == LAB_ALL ? ALL_PARTS : 1 << subject.part);
+	if (ours && subject.box != LAB_ALL)
+		sprintf(end, ",stack_mask=%#x", 1 << subject.box);
+	event_encode(attr, pmu, terms);
+}
+
+void monitor_add(struct monitor *monitor, struct lab_event subject)
+{
+	struct probe *probe = &monitor->probes[monitor->nr_probes];
+
+	if (monitor->nr_probes == MAX_PROBES)
+		errx(1, "too many events");
+	encode(&probe->attr, subject);
+	probe->subject = subject;
+	probe->leader = probe;
+	if (monitor->grouped) {
+		probe->attr.read_format |= PERF_FORMAT_GROUP;
+		if (monitor->nr_probes && probe[-1].attr.type == probe->attr.type &&
+		    probe[-1].subject.socket == subject.socket)
+			probe->leader = probe[-1].leader;
+	}
+	probe->attr.disabled = probe->leader == probe;
+	monitor->nr_probes++;
+}
+
+static void add_kinds(struct monitor *monitor, int die, int box)
+{
+	for (const struct kind *kind = kinds; kind < kinds + KINDS; kind++)
+		monitor_add(monitor, lab_iio(die, box, LAB_ALL, kind->event, kind->umask));
+}
+
+void monitor_add_stacks(struct monitor *monitor)
+{
+	for (int die = 0; die < dies; die++)
+		for_each_box(box, die, LAB_IIO)
+			add_kinds(monitor, die, box);
+}
+
+void monitor_add_totals(struct monitor *monitor)
+{
+	if (!ours)
+		return monitor_add_stacks(monitor);
+	for (int die = 0; die < dies; die++)
+		add_kinds(monitor, die, LAB_ALL);
+}
+
+static bool is_on(const struct probe *probe, int die)
+{
+	return die == ALL_DIES || probe->subject.socket == die;
+}
+
+void monitor_open(struct monitor *monitor, int die)
+{
+	for_each_probe(probe, monitor) {
+		if (!is_on(probe, die))
+			continue;
+		probe->fd = event_open_attr(&probe->attr, -1, reading_cpu[probe->subject.socket],
+					    probe->leader == probe ? -1 : probe->leader->fd);
+		if (probe->fd < 0)
+			errx(1, "open of %#llx: %s", probe->attr.config, strerror(-probe->fd));
+	}
+}
+
+static void tell_leaders(struct monitor *monitor, int die, unsigned long request)
+{
+	for_each_probe(probe, monitor)
+		if (is_on(probe, die) && probe->leader == probe && ioctl(probe->fd, request, 0))
+			err(1, "perf ioctl");
+}
+
+void monitor_enable(struct monitor *monitor, int die)
+{
+	tell_leaders(monitor, die, PERF_EVENT_IOC_ENABLE);
+}
+
+void monitor_disable(struct monitor *monitor, int die)
+{
+	tell_leaders(monitor, die, PERF_EVENT_IOC_DISABLE);
+}
+
+void monitor_read(struct monitor *monitor, int die)
+{
+	/* The value, or a group's size; both times; a group's values */
+	__u64 data[3 + MAX_PROBES];
+
+	for_each_probe(probe, monitor) {
+		if (!is_on(probe, die))
+			continue;
+		if (probe->leader == probe && read(probe->fd, data, sizeof(data)) <= 0)
+			err(1, "perf read");
+		probe->count.value = data[monitor->grouped ? 3 + probe - probe->leader : 0];
+		probe->count.enabled = data[1];
+		probe->count.running = data[2];
+	}
+}
+
+void monitor_close(struct monitor *monitor, int die)
+{
+	for_each_probe(probe, monitor)
+		if (is_on(probe, die))
+			close(probe->fd);
+}
+
+static void inject(struct lab_event subject, __u64 amount)
+{
+	__u64 boxes = subject.box == LAB_ALL ? lab_boxes(subject.socket, subject.unit) :
+					       1ULL << subject.box;
+
+	if (subject.part == LAB_ALL)
+		subject.part = 0;
+	for (; boxes; boxes &= boxes - 1) {
+		subject.box = __builtin_ctzll(boxes);
+		lab_inject(subject, amount);
+	}
+}
+
+void monitor_verify(struct monitor *monitor)
+{
+	__u64 offset[MAX_PROBES];
+
+	monitor_read(monitor, ALL_DIES);
+	for_each_probe(probe, monitor)
+		offset[probe - monitor->probes] = lab_total(probe->subject) - probe->count.value;
+	for_each_probe(probe, monitor)
+		inject(probe->subject, 1000 + probe - monitor->probes);
+	monitor_read(monitor, ALL_DIES);
+	for_each_probe(probe, monitor)
+		if (offset[probe - monitor->probes] + probe->count.value != lab_total(probe->subject))
+			errx(1, "event %#llx of socket %d miscounts", probe->attr.config,
+			     probe->subject.socket);
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A set of events, as a monitoring program holds them. All encoding is done
+ * ahead, so that the functions that take a die are little but system calls.
+ */
+#ifndef BENCH_MONITOR_H
+#define BENCH_MONITOR_H
+
+#include "lib/event.h"
+#include "lib/lab.h"
+
+#define MAX_PROBES	2048
+#define KINDS		4
+#define ALL_PARTS	0xff
+
+/* The four data events of perf iostat, which fit a stack's counters together */
+extern const struct kind {
+	int event, umask;
+} kinds[KINDS];
+
+/* Whose PMUs are measured: ours, or the kernel's uncore_UNIT_N */
+extern bool ours;
+extern int dies, reading_cpu[MAX_DIES];
+
+struct probe {
+	struct perf_event_attr attr;
+	struct lab_event subject;	/* what it must count; the box and part may be LAB_ALL */
+	struct probe *leader;		/* itself, if it stands alone */
+	struct count count;		/* as of the last read */
+	int fd;
+};
+
+struct monitor {
+	bool grouped;			/* neighbours with one PMU and die form a group */
+	int nr_probes;
+	struct probe probes[MAX_PROBES];
+};
+
+#define for_each_probe(probe, monitor) \
+	for (struct probe *probe = (monitor)->probes; \
+	     probe < (monitor)->probes + (monitor)->nr_probes; probe++)
+
+#define for_each_box(box, die, unit) \
+	for (int box = 0; box < 64; box++) \
+		if (lab_boxes(die, unit) >> (box) & 1)
+
+/* Takes the program's first argument: "iio_custom" or "uncore". */
+void choose_driver(const char *name);
+
+struct monitor *monitor_new(bool grouped);
+/* Only our driver can take LAB_ALL for a box. */
+void monitor_add(struct monitor *monitor, struct lab_event subject);
+/* The four kinds on every stack, with as few descriptors as the driver allows */
+void monitor_add_totals(struct monitor *monitor);
+void monitor_add_stacks(struct monitor *monitor);
+
+/* @die may be ALL_DIES. Events are opened disabled. */
+void monitor_open(struct monitor *monitor, int die);
+void monitor_enable(struct monitor *monitor, int die);
+void monitor_read(struct monitor *monitor, int die);
+void monitor_disable(struct monitor *monitor, int die);
+void monitor_close(struct monitor *monitor, int die);
+
+/* Ends the program unless each event counts exactly what happens to its subject. */
+void monitor_verify(struct monitor *monitor);
+
+#endif

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Reads a run's records, "MACHINE SUBJECT WORK METRIC VALUE", from the first file.
+
+BEGIN {
+	peer_name["uncore"] = "uncore_*_N"
+	peer_name["iostat"] = "perf iostat"
+	peer_name["pcm"] = "pcm-iio"
+}
+
+FILENAME == ARGV[1] {
+	if (!($1 in seen))
+		machines[++nr_machines] = $1
+	seen[$1]
+	figures[$1, $2, $3, $4] = $5
+	next
+}
+
+# "" if it was not measured
+function figure(machine, subject, work, metric,    key)
+{
+	key = machine SUBSEP subject SUBSEP work SUBSEP metric
+	return key in figures ? figures[key] + 0 : ""
+}
+
+function more_is_better(metric)
+{
+	return metric == "share"
+}
+
+# Our figure with the source that does worse
+function our_figure(machine, work, metric,    borrowed, direct)
+{
+	borrowed = figure(machine, "borrowed", work, metric)
+	direct = figure(machine, "direct", work, metric)
+	if (borrowed == "" || direct == "")
+		return borrowed == "" ? direct : borrowed
+	return (borrowed < direct) == more_is_better(metric) ? borrowed : direct
+}
+
+# How many times better ours is; "" if that has no value
+function ratio(ours, theirs, metric)
+{
+	if (theirs == "" || (more_is_better(metric) ? theirs : ours) == 0)
+		return ""
+	return more_is_better(metric) ? ours / theirs : theirs / ours
+}
+
+function number(value,    text)
+{
+	if (value == "")
+		return "-"
+	if (value >= 1e7)
+		return number(value / 1e6) " M"
+	if (value < 100 && value != int(value))
+		return sprintf(value < 10 ? "%.2f" : "%.1f", value)
+	for (text = sprintf("%.0f", value); match(text, /[0-9][0-9][0-9][0-9](,|$)/);)
+		text = substr(text, 1, RSTART) "," substr(text, RSTART + 1)
+	return text
+}
