@@ -93,6 +93,7 @@ unpack_source() {
 make_debug_kernel() {
 	local config=$LAB/debug.config
 
+	"$LAB/setup" "$LAB/debug.packages"
 	unpack_source "$DEBUG_SERIES"
 	quietly make KCONFIG_ALLCONFIG="$config" allnoconfig
 	if grep '^CONFIG.*=[^n]' "$config" | grep -vxFf .config >&2; then
