@@ -27,4 +27,18 @@ static inline bool is_near(double wanted, double got, double percent)
 
 #define EXPECT_NEAR(wanted, got, percent) EXPECT_TRUE(is_near(wanted, got, percent))
 
+/* These two are for main(), and skip the whole program. */
+static inline void require_lab(void)
+{
+	if (!in_lab())
+		ksft_exit_skip("needs the lab\n");
+}
+
+/* In the lab a missing PMU is a failure. */
+static inline void require_module(void)
+{
+	if (!in_lab() && !pmu_exists(IIO_CUSTOM_PMU_NAME))
+		ksft_exit_skip("needs a Xeon with iio_custom loaded\n");
+}
+
 #endif
