@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Real transfers against what the PMU counts. On a real Xeon these want an idle machine. */
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "lib/test.h"

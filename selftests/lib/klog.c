@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "event.h"
 #include "iio_custom.h"
 #include "klog.h"
-#include "sysfs.h"
 
 static int kmsg = -1;
 
@@ -39,4 +40,28 @@ int klog_reasons(int on)
 {
 	return file_write(on ? "module iio_custom +p" : "module iio_custom -p",
 			  "/proc/dynamic_debug/control");
+}
+
+bool klog_says(const char *text)
+{
+	const char *lines = klog_take();
+
+	if (!strstr(lines, text))
+		printf("# the log lacks \"%s\": %s\n", text, lines);
+	return strstr(lines, text);
+}
+
+bool is_refused(int error, const char *reason, const char *format, ...)
+{
+	char spec[512];
+	int got;
+
+	FORMAT_ARGUMENTS(spec);
+	klog_reasons(true);
+	klog_mark();
+	got = -event_try("%s", spec);
+	klog_reasons(false);
+	if (got != error)
+		printf("# %s: errno %d, not %d\n", spec, got, error);
+	return klog_says(reason) && got == error;
 }

@@ -48,10 +48,11 @@ tap_test()
 	esac
 }
 
+# The last command of a script
 tap_done()
 {
 	echo "1..$tap_count"
-	exit $((tap_failures > 0))
+	((tap_failures == 0))
 }
 
 tap_skip_all()

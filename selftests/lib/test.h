@@ -11,6 +11,7 @@
 #include "iio_custom.h"
 #include "klog.h"
 #include "lab.h"
+#include "module.h"
 #include "sysfs.h"
 
 /* The harness allows 30 s, which an emulated CPU on a busy host can exceed. */
