@@ -6,6 +6,7 @@
 #include "lib/test.h"
 
 #define TRANSFER	(64 * MIB)
+#define NVME_DRIVER	"/sys/bus/pci/drivers/nvme"
 
 FIXTURE(bytes) {
 	struct drive drives[MAX_DRIVES];
@@ -134,6 +135,7 @@ TEST_F(bytes, each_box_equals_the_kernels)
 /* Each load of the NVMe version register is four bytes that the CPU reads. */
 TEST_F(bytes, a_register_load_is_an_outbound_read)
 {
+	const struct drive *drive = &self->drives[self->nr_drives - 1];
 	const int version_register = 2, loads = 1000;
 	struct event event;
 	char path[128];
@@ -141,14 +143,22 @@ TEST_F(bytes, a_register_load_is_an_outbound_read)
 
 	if (!in_lab())
 		SKIP(return, "maps only the lab's drives");
-	snprintf(path, sizeof(path), PCI_DIR "/%s/resource0", self->drives[0].address);
-	bar = mmap(NULL, 4096, PROT_READ, MAP_SHARED, open(path, O_RDONLY), 0);
-	ASSERT_NE(MAP_FAILED, bar);
+	ASSERT_EQ(0, event_open(&event, EVENT_DISABLED, "iio_custom/ob_read/"));
 
-	ASSERT_EQ(0, event_open(&event, 0, "iio_custom/ob_read/"));
-	for (int i = 0; i < loads; i++)
-		ASSERT_NE(0, __atomic_load_n(&bar[version_register], __ATOMIC_RELAXED));
+	/* The kernel maps no BAR that a driver holds. */
+	ASSERT_EQ(0, file_write(drive->address, NVME_DRIVER "/unbind"));
+	snprintf(path, sizeof(path), PCI_DIR "/%s/resource0", drive->address);
+	bar = mmap(NULL, 4096, PROT_READ, MAP_SHARED, open(path, O_RDONLY), 0);
+	EXPECT_NE(MAP_FAILED, bar);
+
+	event_enable(&event);
+	for (int i = 0; i < loads && bar != MAP_FAILED; i++)
+		EXPECT_NE(0, __atomic_load_n(&bar[version_register], __ATOMIC_RELAXED));
 	EXPECT_EQ(4 * loads, event_total(&event));
+
+	munmap(bar, 4096);
+	ASSERT_EQ(0, file_write(drive->address, NVME_DRIVER "/bind"));
+	drive_await(drive->bdf);
 }
 
 int main(int argc, char **argv)

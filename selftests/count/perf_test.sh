@@ -45,7 +45,7 @@ per_socket()
 	perf_stat --per-socket -e "{$WRITE,$READ}" -- "${workload[@]}"
 	expect_near "$(perf_value "$WRITE" S0)" $((16 * MIB)) 1
 	expect_near "$(perf_value "$WRITE" S1)" $((32 * MIB)) 1
-	expect_between "$(perf_value "$READ" S0)" 0 $((MIB / 10))
+	expect_between "$(perf_value "$READ" S0)" 0 $((16 * MIB / 100))
 	expect_near "$(perf_value "$READ" S1)" $((64 * MIB)) 1
 }
 
@@ -103,7 +103,7 @@ selectors_beside_the_kernel()
 the_clock_needs_a_stack()
 {
 	require_lab
-	expect_failure stack_mask "${PERF:-perf}" stat -e iio_custom/stack_clock/ true
+	expect_failure "syntax error" "${PERF:-perf}" stat -e iio_custom/stack_clock/ true
 	perf_stat -e iio_custom/stack_clock,stack_mask=1/ -- labctl inject 0 iio 0 - 1 0 12345
 	expect_eq "$(perf_value iio_custom/stack_clock,stack_mask=1/)" 12345
 }

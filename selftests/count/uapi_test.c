@@ -9,15 +9,15 @@ static const struct field {
 	int word;
 	__u64 mask, skx_mask;
 } fields[] = {
-	{ "event",	0, IIO_CUSTOM_EVENT },
-	{ "umask",	0, IIO_CUSTOM_UMASK },
-	{ "edge",	0, IIO_CUSTOM_EDGE },
-	{ "inv",	0, IIO_CUSTOM_INV },
-	{ "thresh",	0, IIO_CUSTOM_THRESH },
+	{ "event",	0, IIO_CUSTOM_EVENT, 0 },
+	{ "umask",	0, IIO_CUSTOM_UMASK, 0 },
+	{ "edge",	0, IIO_CUSTOM_EDGE, 0 },
+	{ "inv",	0, IIO_CUSTOM_INV, 0 },
+	{ "thresh",	0, IIO_CUSTOM_THRESH, 0 },
 	{ "ch_mask",	0, IIO_CUSTOM_CH_MASK, IIO_CUSTOM_SKX_CH_MASK },
 	{ "fc_mask",	0, IIO_CUSTOM_FC_MASK, IIO_CUSTOM_SKX_FC_MASK },
-	{ "stack_mask",	1, IIO_CUSTOM_STACK_MASK },
-	{ "bdf",	2, IIO_CUSTOM_BDF },
+	{ "stack_mask",	1, IIO_CUSTOM_STACK_MASK, 0 },
+	{ "bdf",	2, IIO_CUSTOM_BDF, 0 },
 };
 
 static __u64 mask_of(const struct field *field)

@@ -71,6 +71,17 @@ int drives_find(struct drive drives[MAX_DRIVES])
 	return n;
 }
 
+struct drive drive_await(__u64 bdf)
+{
+	struct drive drives[MAX_DRIVES];
+
+	for (int tries = 0; tries < 600; tries++, usleep(100000))
+		for (int i = drives_find(drives); i--;)
+			if (drives[i].bdf == bdf && file_exists("%s", drives[i].device))
+				return drives[i];
+	errx(1, "no drive at %#llx", bdf);
+}
+
 static void transfer(const struct drive *drive, __u64 bytes, int mode)
 {
 	static alignas(4096) char buffer[REQUEST_SIZE];

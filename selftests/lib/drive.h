@@ -17,6 +17,8 @@ struct drive {
 
 /* Fills @drives in the order of their addresses and returns how many there are. */
 int drives_find(struct drive drives[MAX_DRIVES]);
+/* The driver finds a new drive in the background; this waits for it. */
+struct drive drive_await(__u64 bdf);
 __u64 pci_bdf(const char *address);
 
 /* Moves exactly @bytes, a multiple of 4096, past the page cache. A read is an inbound write. */

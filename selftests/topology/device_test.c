@@ -5,24 +5,11 @@
 
 #define TRANSFER (8 * MIB)
 
-static struct drive drive_named(const char *name)
-{
-	__u64 bdf = device_named(name).bdf;
-	struct drive drives[MAX_DRIVES];
-
-	/* The driver finds a new drive's namespace in the background. */
-	for (int tries = 0; tries < 600; tries++, usleep(100000))
-		for (int i = drives_find(drives); i--;)
-			if (drives[i].bdf == bdf && file_exists("%s", drives[i].device))
-				return drives[i];
-	ksft_exit_fail_msg("no drive %s\n", name);
-}
-
 /* The bytes that @watched's port counts while TRANSFER bytes go to or from @busy */
 static long long bytes_seen(const char *alias, const char *watched, const char *busy,
 			    void (*transfer)(const struct drive *drive, __u64 bytes))
 {
-	struct drive drive = drive_named(busy);
+	struct drive drive = drive_await(device_named(busy).bdf);
 	struct event event;
 	long long bytes;
 
@@ -104,7 +91,7 @@ FIXTURE_SETUP(hot_added)
 			       self->late.bdf));
 	lab_plug(self->late.bdf, true);
 	ASSERT_EQ(0, file_write("1", "/sys/bus/pci/rescan"));
-	drive_named("late");
+	drive_await(self->late.bdf);
 }
 
 FIXTURE_TEARDOWN(hot_added)
