@@ -40,22 +40,24 @@ static __always_inline bool collect(struct iio_custom_request *member, u64 now)
 	return !faults;
 }
 
-static __always_inline void settle(struct iio_custom_request *unit, u64 now)
+/* @now names the pass or read; @until is when the unit's counters were really read. */
+static __always_inline void settle(struct iio_custom_request *unit, u64 now, u64 until)
 {
+	u64 elapsed = max_t(s64, until - unit->stamp, 0);
 	struct iio_custom_request *member;
-	u64 elapsed = now - unit->stamp;
 	bool counted = unit->placed;
 
-	if (!elapsed)
+	if (unit->settled_at == now)
 		return;
+	unit->settled_at = now;
 
 	if (likely(unit->placed))
-		iio_custom_for_each_member(member, unit)
+		for (member = unit; member; member = member->next)
 			counted &= collect(member, now);
 
 	/* A group has one running time, so a fault anywhere voids the stretch for all. */
-	iio_custom_for_each_member(member, unit) {
-		member->stamp = now;
+	for (member = unit; member; member = member->next) {
+		member->stamp += elapsed;
 		if (likely(counted)) {
 			local64_add(member->pending, &member->event->count);
 			member->ran += elapsed;
@@ -65,19 +67,51 @@ static __always_inline void settle(struct iio_custom_request *unit, u64 now)
 	}
 }
 
+/*
+ * Reads the unit's counters in a pass, and returns the mean time of that. MSR
+ * accesses are slow: a pass can last a good part of a turn, and a unit that was
+ * credited with the time before its counters started would read low.
+ */
+static u64 read_in_pass(struct iio_custom_request *unit, u64 now)
+{
+	struct iio_custom_request *member;
+	s64 late = 0, count = 0;
+	unsigned int i;
+
+	for (member = unit; member; member = member->next) {
+		for (i = 0; i < member->nr_local; i++) {
+			iio_custom_counter_update_timed(member->links[i].counter, now);
+			late += member->links[i].counter->late;
+		}
+		count += member->nr_local;
+	}
+	return count ? now + late / count : now;
+}
+
 /* Books the counts and the time since the unit was last settled. */
 void iio_custom_settle(struct iio_custom_request *unit)
 {
-	settle(unit, unit->sched->now);
+	u64 now = unit->sched->now;
+
+	settle(unit, now, unit->placed ? read_in_pass(unit, now) : now);
 }
 
 /* Skips what the unit's counters, which may be shared, have counted so far. */
 void iio_custom_begin_counting(struct iio_custom_request *unit)
 {
+	u64 now = unit->sched->now, begin = read_in_pass(unit, now);
 	struct iio_custom_request *member;
+	u64 waited = 0;
 
-	iio_custom_for_each_member(member, unit)
-		collect(member, unit->sched->now);
+	/* As with any PMU, the time it takes to enable an event is no wait. */
+	if (unit->joined_at != now && begin > unit->stamp)
+		waited = begin - unit->stamp;
+
+	for (member = unit; member; member = member->next) {
+		collect(member, now);
+		member->lost += waited;
+		member->stamp = begin;
+	}
 }
 
 static noinline void withhold_time(struct iio_custom_request *request, u64 active)
@@ -102,7 +136,7 @@ static noinline void withhold_time(struct iio_custom_request *request, u64 activ
 	/* A group read carries only the leader's times. */
 	if (leader->pmu != event->pmu && (!request->head || request->head == request) &&
 	    (leader->attr.read_format | event->attr.read_format) & PERF_FORMAT_GROUP)
-		leader->total_time_running -= min(active - share, leader->total_time_running);
+		leader->total_time_running -= active - share;
 }
 
 static __always_inline void report_time(struct iio_custom_request *request)
@@ -123,6 +157,23 @@ static __always_inline void report_time(struct iio_custom_request *request)
 void iio_custom_report_time(struct iio_custom_request *request)
 {
 	report_time(request);
+}
+
+/*
+ * For an event that the core has just removed and added back. A reader on
+ * another CPU may be about to fetch its times, so leave no uncorrected time
+ * there: the core books it again at its next update.
+ */
+void iio_custom_defer_time(struct iio_custom_request *request)
+{
+	struct perf_event *event = request->event;
+	u64 active = event->total_time_running - request->running;
+
+	if (request->head->placed && !request->lost && request->real)
+		return;
+	event->total_time_running -= active;
+	event->total_time_enabled -= active;
+	event->tstamp -= active;
 }
 
 /* The core books no time while it moves an event to another CPU, yet the traffic went on. */
@@ -148,7 +199,7 @@ void iio_custom_event_read(struct perf_event *event)
 			sched->group_read = GROUP_READ_SETTLED;
 		iio_custom_advance_clock(sched);
 	}
-	settle(request->head, sched->now);
+	settle(request->head, sched->now, sched->now);
 	report_time(request);
 
 	barrier();

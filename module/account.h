@@ -14,6 +14,7 @@ static inline void iio_custom_advance_clock(struct iio_custom_sched *sched)
 }
 
 void iio_custom_report_time(struct iio_custom_request *request);
+void iio_custom_defer_time(struct iio_custom_request *request);
 void iio_custom_report_migration(struct iio_custom_request *request, u64 now);
 
 /* Callbacks of struct pmu */

@@ -66,7 +66,7 @@ int iio_custom_lender_check(struct pmu *lender, unsigned int cpu,
 	if (!present)
 		return iio_custom_refuse(-ENODEV, "the kernel has lost a box of CPU %u's die", cpu);
 	if (!whole)
-		return iio_custom_refuse(-EINVAL, "%s cannot program all bits of %#llx, %#llx, %#llx",
+		return iio_custom_refuse(-EINVAL, "%s cannot program all bits of %#llx/%#llx/%#llx",
 					 lender->name, setting->config, setting->config1,
 					 setting->config2);
 	return 0;

@@ -22,9 +22,9 @@ int iio_custom_box_provide(struct iio_custom_box *box, unsigned int events)
 
 	while (box->nr_counters < min(events, limit)) {
 		struct iio_custom_counter *counter;
+		size_t size = box->source ? sizeof(struct counter_with_inner) : sizeof(*counter);
 
-		counter = kzalloc(box->source ? sizeof(struct counter_with_inner) : sizeof(*counter),
-				  GFP_KERNEL);
+		counter = kzalloc(size, GFP_KERNEL);
 		if (!counter)
 			return -ENOMEM;
 		if (box->source)
@@ -74,6 +74,7 @@ static bool start(struct iio_custom_counter *counter, int index, u64 now)
 		iio_custom_guard_start(counter);
 	}
 	counter->stamp = now;
+	counter->late = local_clock() - now;
 	counter->running = true;
 	box->nr_running++;
 	return true;
@@ -144,7 +145,7 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 
 	for (i = 0; i < count; i++) {
 		if (counters[i]->running && counters[i]->index != index[i]) {
-			iio_custom_counter_update(counters[i], now);
+			iio_custom_counter_update_timed(counters[i], now);
 			stop(counters[i]);
 		}
 	}
@@ -186,5 +187,5 @@ void iio_custom_box_restore(struct iio_custom_box *box, u64 now)
 	iio_custom_for_each_counter(counter, box)
 		if (counter->users && !counter->running && !box->fault &&
 		    !iio_custom_box_start(box, now))
-			box->fault = IIO_CUSTOM_MISPLACED;
+			box->fault = IIO_CUSTOM_UNRELIABLE;
 }

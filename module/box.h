@@ -35,7 +35,8 @@ struct iio_custom_counter {
 	bool running;
 
 	u64 total;			/* never goes backwards */
-	u64 stamp;			/* when @total was current */
+	u64 stamp;			/* the pass or read that last updated @total */
+	s64 late;			/* how long after @stamp a pass really got to it */
 
 	/* IIO only: the hardware as we last saw it */
 	int index;
@@ -46,7 +47,7 @@ struct iio_custom_counter {
 
 enum iio_custom_fault {
 	IIO_CUSTOM_SOUND,
-	IIO_CUSTOM_MISPLACED,		/* moved to a counter that cannot count the event */
+	IIO_CUSTOM_UNRELIABLE,		/* starting the counters anew cures it */
 	IIO_CUSTOM_OVERWRITTEN,		/* another program wrote the registers */
 };
 
@@ -65,16 +66,18 @@ struct iio_custom_box {
 	u8 refused;
 	u8 refusals;
 
+	enum iio_custom_fault fault;	/* voids what was counted since the last update */
+
 	/* IIO only; see guard.c */
 	const struct iio_custom_box_registers *registers;
 	u64 range;			/* the largest value of a counter */
-	enum iio_custom_fault fault;	/* voids what was counted since the last update */
 	u8 taken;			/* counters that are not ours to use */
 	u8 next_check;
 	u64 checked_at;
 	u64 watched_at;
 	u64 controls_seen;
 	u64 quiet_at;			/* nonzero while we keep off the box */
+	u64 retry_at;
 };
 
 /* The array ends at NULL, and an open on another CPU may be adding to it. */

@@ -52,7 +52,7 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 
 #ifndef HAVE_CONST_KOBJ_TYPE
 #define kobject_init_and_add(kobj, type, ...) \
-	kobject_init_and_add(kobj, (struct kobj_type *)(type), __VA_ARGS__)
+	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
 #endif
 
 static inline void iio_custom_set_pmu_parent(struct pmu *pmu, struct device *parent)

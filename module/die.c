@@ -16,6 +16,8 @@
 
 /* Far inside the fastest wrap (17 s), and all that one overwrite can void */
 #define POLL_NS		NSEC_PER_SEC
+/* To bound our share of the CPU, a turn lasts at least as long as this many passes. */
+#define TURN_PER_PASS	16
 #define ALL_BOXES	U32_MAX
 
 static void enter(struct iio_custom_sched *sched)
@@ -45,7 +47,7 @@ static void check_boxes(struct iio_custom_sched *sched, u32 boxes)
 		return;
 
 	frozen = iio_custom_guard_die_is_frozen(&die->boxes[0]);
-	iio_custom_for_each_local_box(box, die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		if (!box->nr_running)
 			continue;
 		if (frozen)
@@ -63,9 +65,10 @@ static void clear_boxes(struct iio_custom_sched *sched, u32 boxes)
 
 static void recover_from_faults(struct iio_custom_sched *sched)
 {
+	struct iio_custom_die *die = sched->die;
 	struct iio_custom_box *box;
 
-	iio_custom_for_each_local_box(box, sched->die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		if (likely(!box->fault))
 			continue;
 		clear_boxes(sched, IIO_CUSTOM_BOX_BIT(box));
@@ -91,7 +94,7 @@ static u64 run_pass(struct iio_custom_sched *sched)
 
 	recover_from_faults(sched);
 	iio_custom_sched_fill(sched);
-	iio_custom_for_each_local_box(box, die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		iio_custom_box_sweep(box);
 		if (is_idle(sched))
 			iio_custom_guard_forget(box);
@@ -137,6 +140,15 @@ static void settle_placed(struct list_head *queue)
 			iio_custom_settle(unit);
 }
 
+/* Follows the cost of a pass slowly: turns of uneven length would be unfair. */
+static ktime_t next_turn(struct iio_custom_die *die, s64 pass_ns)
+{
+	s64 capped = min_t(s64, pass_ns, 2 * die->pass_ns + 10 * NSEC_PER_USEC);
+
+	die->pass_ns += (capped - die->pass_ns) / 16;
+	return ns_to_ktime(clamp_t(s64, die->pass_ns * TURN_PER_PASS, die->period, POLL_NS));
+}
+
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
 {
 	struct iio_custom_die *die = container_of(timer, struct iio_custom_die, timer);
@@ -152,7 +164,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	} else {
 		check_boxes(sched, sched->contended);
 	}
-	iio_custom_for_each_local_box(box, die)
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
 		iio_custom_guard_watch(box, sched->now);
 
 	iio_custom_sched_take_off(&sched->flexible, sched->contended);
@@ -161,7 +173,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 
 	if (!die->period)
 		return HRTIMER_NORESTART;
-	hrtimer_forward_now(timer, ns_to_ktime(die->period));
+	hrtimer_forward_now(timer, next_turn(die, local_clock() - sched->now));
 	return HRTIMER_RESTART;
 }
 
@@ -249,6 +261,7 @@ int iio_custom_event_add(struct perf_event *event, int flags)
 	if (request->head && request->leader == leader &&
 	    request->nr_siblings == leader->nr_siblings) {
 		list_del_init(&request->leaving);
+		iio_custom_defer_time(request);
 		return 0;
 	}
 
@@ -296,7 +309,7 @@ void iio_custom_die_park(void *data)
 	check_boxes(sched, ALL_BOXES);
 	clear_boxes(sched, ALL_BOXES);
 	recover_from_faults(sched);
-	iio_custom_for_each_local_box(box, die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		iio_custom_box_sweep(box);
 		iio_custom_guard_forget(box);
 	}
@@ -326,6 +339,7 @@ struct iio_custom_die *iio_custom_die_alloc(struct iio_custom_pmu *pmu, unsigned
 	die->pmu = pmu;
 	die->parked = true;
 	mutex_init(&die->open_lock);
+	INIT_LIST_HEAD(&die->requests);
 	hrtimer_setup(&die->timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	return die;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Refuses, at open, an event or a group that could not be counted truthfully. */
 
-#include <linux/capability.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 
@@ -126,14 +125,14 @@ static int check_group(struct trial *trial)
 /* Skipping a box that fails would give a short sum. */
 static int check_lenders(struct iio_custom_request *request)
 {
-	unsigned int i;
+	unsigned int i, cpu = request->event->cpu;
 	int err = 0;
 
 	for (i = 0; i < request->nr_local && !err; i++) {
 		struct pmu *lender = READ_ONCE(request->links[i].box->lender);
 
 		if (lender)
-			err = iio_custom_lender_check(lender, request->event->cpu, &request->setting);
+			err = iio_custom_lender_check(lender, cpu, &request->setting);
 	}
 	return err;
 }
@@ -196,8 +195,7 @@ static void find_full_box(void *data)
 
 /*
  * If one die never runs, perf scales up the other dies' counts and prints that.
- * The core checks permissions only after event_init(), so a caller who may well
- * be turned away does not get to touch the hardware.
+ * The core checks permissions after event_init(), so the trial starts nothing.
  */
 static int check_room(struct trial *trial)
 {
@@ -205,7 +203,7 @@ static int check_room(struct trial *trial)
 	bool free_running = request->setting.config != IIO_CUSTOM_FIXED_EVENT &&
 			    (request->setting.config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
 
-	if (!request->spans || free_running || !perfmon_capable())
+	if (!request->spans || free_running)
 		return 0;
 	if (provide_scratch(trial, 1))
 		return -ENOMEM;

@@ -12,6 +12,8 @@
 
 /* pcm-iio moves on every 75 ms, and at longer intervals if asked to. */
 #define QUIET_NS	(2 * NSEC_PER_SEC)
+/* Users of the kernel's driver change controls too, and may never stop. */
+#define RETRY_NS	(30 * NSEC_PER_SEC)
 #define WATCH_NS	(50 * NSEC_PER_MSEC)
 
 static void remember(struct iio_custom_counter *counter)
@@ -81,11 +83,11 @@ void iio_custom_guard_follow(struct iio_custom_counter *counter)
 		return;
 
 	inner->pmu->read(inner);
-	iio_custom_guard_add(counter, local64_read(&inner->count) - counter->total);
+	iio_custom_guard_add(counter, local64_read(&inner->count) - counter->total, false);
 	remember(counter);
 
 	if (!(counter->setting.allowed & ~box->taken & BIT(counter->index)) && !box->fault)
-		box->fault = IIO_CUSTOM_MISPLACED;
+		box->fault = IIO_CUSTOM_UNRELIABLE;
 }
 
 void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now)
@@ -150,6 +152,7 @@ void iio_custom_guard_recover(struct iio_custom_box *box, u64 now)
 		look_at_controls(box, now, &changed);
 		box->taken = IIO_CUSTOM_ANY_COUNTER;
 		box->quiet_at = now + QUIET_NS;
+		box->retry_at = now + RETRY_NS;
 	}
 	box->fault = IIO_CUSTOM_SOUND;
 }
@@ -165,7 +168,7 @@ void iio_custom_guard_watch(struct iio_custom_box *box, u64 now)
 
 	busy = look_at_controls(box, now, &changed);
 	if (box->quiet_at && changed)
-		box->quiet_at = now + QUIET_NS;
+		box->quiet_at = min(now + QUIET_NS, box->retry_at);
 	if (now >= box->quiet_at) {
 		box->quiet_at = 0;
 		box->taken &= busy;

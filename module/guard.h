@@ -39,10 +39,16 @@ void iio_custom_guard_recover(struct iio_custom_box *box, u64 now);
 void iio_custom_guard_watch(struct iio_custom_box *box, u64 now);
 void iio_custom_guard_forget(struct iio_custom_box *box);
 
-/* A reset takes the counter back, which looks like a step over most of its range. */
-static __always_inline void iio_custom_guard_add(struct iio_custom_counter *counter, u64 step)
+/*
+ * A reset looks like a long step that passes zero. Between two polls a counter
+ * covers a tiny part of its range, so only a short step can be a real wrap.
+ */
+static __always_inline void iio_custom_guard_add(struct iio_custom_counter *counter, u64 step,
+						 bool passed_zero)
 {
-	if (unlikely(step > counter->box->range / 2))
+	u64 range = counter->box->range;
+
+	if (unlikely(step > range >> 6) && (passed_zero || step > range / 2))
 		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
 	else
 		counter->total += step;

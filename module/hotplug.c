@@ -18,7 +18,7 @@
 #include "source.h"
 
 static LIST_HEAD(pmus);
-static enum cpuhp_state online_state, dead_state;
+static enum cpuhp_state online_state, prepare_state;
 
 /* A CPU on @cpu's die other than @except, away from isolated ones if possible; or -1. */
 int iio_custom_pick_cpu(unsigned int cpu, int except)
@@ -40,7 +40,7 @@ static int find_reader(struct iio_custom_die *die, unsigned int cpu)
 {
 	struct iio_custom_box *box;
 
-	iio_custom_for_each_local_box(box, die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		int owner = box->lender ? iio_custom_lender_cpu(box->lender, cpu) : -1;
 
 		if (owner >= 0)
@@ -59,6 +59,20 @@ static void park(struct iio_custom_pmu *pmu, unsigned int id)
 	die->parked = true;
 }
 
+/* Many kernels from 6.2 on move only the first group in each call. */
+static void migrate(struct iio_custom_die *die, int from, int to)
+{
+	struct iio_custom_sched *sched = per_cpu_ptr(die->pmu->sched, from);
+	unsigned int left, before = UINT_MAX;
+
+	WRITE_ONCE(sched->migrating, true);
+	while ((left = iio_custom_events_on(die, from)) && left < before) {
+		perf_pmu_migrate_context(&die->pmu->pmu, from, to);
+		before = left;
+	}
+	WRITE_ONCE(sched->migrating, false);
+}
+
 /* With no CPU left, the die's events stay behind and end there, as the kernel's do. */
 static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
 {
@@ -73,12 +87,8 @@ static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
 		return;
 	cpumask_clear_cpu(from, &pmu->cpumask);
 
-	/* Spares the grace periods of a migration that has nothing to move. */
-	if (to < 0 || !pmu->dies[id] || !READ_ONCE(pmu->dies[id]->nr_events))
-		return;
-	WRITE_ONCE(per_cpu_ptr(pmu->sched, from)->migrating, true);
-	perf_pmu_migrate_context(&pmu->pmu, from, to);
-	WRITE_ONCE(per_cpu_ptr(pmu->sched, from)->migrating, false);
+	if (to >= 0 && pmu->dies[id])
+		migrate(pmu->dies[id], from, to);
 }
 
 static void unpark(struct iio_custom_pmu *pmu, unsigned int id)
@@ -115,7 +125,36 @@ static int adopt(struct iio_custom_pmu *pmu, unsigned int cpu)
 		return PTR_ERR(die);
 
 	smp_store_release(&pmu->dies[id], die);	/* pairs with iio_custom_die_at() */
+
+	/* An isolated CPU reads only for as long as the die has no other. */
+	if (!iio_custom_is_housekeeping(pmu->cpus[id]) && find_reader(die, cpu) != pmu->cpus[id])
+		park(pmu, id);
 	unpark(pmu, id);
+	return 0;
+}
+
+static void unpark_all(struct iio_custom_pmu *pmu)
+{
+	unsigned int id;
+
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
+		unpark(pmu, id);
+}
+
+/*
+ * Some releases of intel_uncore reset a die's boxes when its second CPU comes
+ * online. The die of a CPU that has never run is not known yet.
+ */
+static int on_cpu_prepare(unsigned int cpu)
+{
+	struct iio_custom_pmu *pmu;
+	unsigned int id;
+
+	list_for_each_entry(pmu, &pmus, node)
+		for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
+			if (pmu->cpus[id] >= 0 &&
+			    cpumask_weight(topology_die_cpumask(pmu->cpus[id])) == 1)
+				park(pmu, id);
 	return 0;
 }
 
@@ -123,9 +162,11 @@ static int on_cpu_online(unsigned int cpu)
 {
 	struct iio_custom_pmu *pmu;
 
-	list_for_each_entry(pmu, &pmus, node)
+	list_for_each_entry(pmu, &pmus, node) {
 		if (adopt(pmu, cpu))
 			pr_warn_ratelimited("cannot count on the die of CPU %u\n", cpu);
+		unpark_all(pmu);
+	}
 	return 0;
 }
 
@@ -142,14 +183,6 @@ static int on_cpu_teardown(unsigned int cpu)
 		cpumask_clear_cpu(cpu, &pmu->cpumask);
 	}
 	return 0;
-}
-
-static void unpark_all(struct iio_custom_pmu *pmu)
-{
-	unsigned int id;
-
-	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
-		unpark(pmu, id);
 }
 
 static int on_cpu_dead(unsigned int cpu)
@@ -214,16 +247,16 @@ int iio_custom_hotplug_init(void)
 {
 	int ret;
 
-	ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "perf/iio_custom:dead", NULL,
-					on_cpu_dead);
+	ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "perf/iio_custom:prepare",
+					on_cpu_prepare, on_cpu_dead);
 	if (ret < 0)
 		return ret;
-	dead_state = ret;
+	prepare_state = ret;
 
 	ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/iio_custom:online",
 					on_cpu_online, on_cpu_teardown);
 	if (ret < 0) {
-		cpuhp_remove_state_nocalls(dead_state);
+		cpuhp_remove_state_nocalls(prepare_state);
 		return ret;
 	}
 	online_state = ret;
@@ -233,5 +266,5 @@ int iio_custom_hotplug_init(void)
 void iio_custom_hotplug_exit(void)
 {
 	cpuhp_remove_state_nocalls(online_state);
-	cpuhp_remove_state_nocalls(dead_state);
+	cpuhp_remove_state_nocalls(prepare_state);
 }

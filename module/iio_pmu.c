@@ -22,7 +22,7 @@ static void add_boxes(struct iio_custom_die *die, unsigned int id, bool local)
 		box->id = n;
 		box->die = id;
 		box->source = local ? &iio_custom_direct : NULL;
-		box->registers = iio_custom_registers_of(id, n);
+		box->registers = &iio_custom_machine.registers[id][n];
 		box->range = GENMASK_ULL(box->registers->width - 1, 0);
 		die->nr_local += local;
 	}
@@ -48,7 +48,7 @@ static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned in
 		if (id != own)
 			add_boxes(die, id, false);
 
-	iio_custom_for_each_local_box(box, die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		if (iio_custom_direct_probe(box, iio_custom_pick_cpu(cpu, -1))) {
 			pr_warn("no IIO counters on die %u: MSR %#x of box %u cannot be read\n",
 				own, box->registers->box_control, box->id);
@@ -67,9 +67,10 @@ struct lending {
 static int borrow_box(struct pmu *lender, const char *unit, int id, void *data)
 {
 	struct lending *lending = data;
+	struct iio_custom_die *die = lending->die;
 	struct iio_custom_box *box;
 
-	iio_custom_for_each_local_box(box, lending->die) {
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		if (box->id == id && iio_custom_lender_cpu(lender, lending->cpu) >= 0) {
 			WRITE_ONCE(box->lender, lender);
 			box->source = &iio_custom_borrowed;

@@ -28,7 +28,7 @@ static u8 allowed_counters(u8 event, u8 umask)
 	const struct iio_custom_constraint *constraint = iio_custom_machine.platform->constraints;
 
 	for (; constraint->counters; constraint++)
-		if (constraint->event == event && (!constraint->umask || constraint->umask == umask))
+		if (constraint->event == event && (constraint->umask ?: umask) == umask)
 			return constraint->counters;
 	return IIO_CUSTOM_ANY_COUNTER;
 }
@@ -55,7 +55,7 @@ static int select_port(u64 bdf, struct iio_custom_selection *selection)
 	int err;
 
 	if (!is_traffic(event) && event != COMPLETION_INSERTS)
-		return iio_custom_refuse(-EINVAL, "event %#x has no per-port meaning for bdf", event);
+		return iio_custom_refuse(-EINVAL, "bdf: event %#x has no per-port meaning", event);
 
 	err = iio_custom_port_of(bdf, &port);
 	if (err)

@@ -47,7 +47,7 @@ static ssize_t source_show(struct device *dev, struct device_attribute *attr, ch
 
 		if (!die)
 			continue;
-		iio_custom_for_each_local_box(box, die)
+		for (box = die->boxes; box < die->boxes + die->nr_local; box++)
 			if (READ_ONCE(box->lender))
 				return sysfs_emit(buf, "borrowed\n");
 	}

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns a new perf event into a request, with all the memory that it will ever need. */
 
+#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "pmu.h"
 #include "refuse.h"
 
-static int check_attr(struct perf_event *event)
+static int check_event(struct perf_event *event)
 {
+	/* The event's reference would not keep a load that fails from freeing the PMU. */
+	if (READ_ONCE(THIS_MODULE->state) != MODULE_STATE_LIVE)
+		return iio_custom_refuse(-ENODEV, "the module is still loading");
 	if (is_sampling_event(event))
 		return iio_custom_refuse(-EINVAL, "these counters cannot sample");
 	if (event->attach_state & PERF_ATTACH_TASK || event->cpu < 0)
@@ -56,6 +60,7 @@ static int admit(struct iio_custom_request *request)
 	int err = 0;
 
 	mutex_lock(&die->open_lock);
+	list_add(&request->node, &die->requests);
 	if (++die->nr_events > IIO_CUSTOM_MAX_EVENTS)
 		err = iio_custom_refuse(-ENOSPC, "%d events are open on this die",
 					IIO_CUSTOM_MAX_EVENTS);
@@ -70,9 +75,23 @@ static void destroy_request(struct perf_event *event)
 	struct iio_custom_request *request = event->pmu_private;
 
 	mutex_lock(&request->die->open_lock);
+	list_del(&request->node);
 	request->die->nr_events--;
 	mutex_unlock(&request->die->open_lock);
 	kfree(request);
+}
+
+/* How many of the die's open events are bound to @cpu */
+unsigned int iio_custom_events_on(struct iio_custom_die *die, int cpu)
+{
+	struct iio_custom_request *request;
+	unsigned int count = 0;
+
+	mutex_lock(&die->open_lock);
+	list_for_each_entry(request, &die->requests, node)
+		count += READ_ONCE(request->event->cpu) == cpu;
+	mutex_unlock(&die->open_lock);
+	return count;
 }
 
 int iio_custom_event_init(struct perf_event *event)
@@ -86,14 +105,14 @@ int iio_custom_event_init(struct perf_event *event)
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
 
-	err = check_attr(event) ?: pmu->ops->select(&event->attr, &selection);
+	err = check_event(event) ?: pmu->ops->select(&event->attr, &selection);
 	if (err)
 		return err;
 
 	die = iio_custom_die_at(pmu, event->cpu);
 	cpu = die ? READ_ONCE(pmu->cpus[die->boxes[0].die]) : -1;
 	if (cpu < 0)
-		return iio_custom_refuse(-ENODEV, "no boxes were found on CPU %d's die", event->cpu);
+		return iio_custom_refuse(-ENODEV, "found no boxes on CPU %d's die", event->cpu);
 	event->cpu = cpu;
 
 	request = create_request(die, &selection);

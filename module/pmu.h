@@ -17,22 +17,21 @@ struct iio_custom_die {
 	struct iio_custom_pmu *pmu;
 	bool parked;			/* changes under the CPU hotplug lock */
 
-	struct mutex open_lock;		/* guards nr_events and the boxes' growth */
+	struct mutex open_lock;		/* guards the next two, and the boxes' growth */
+	struct list_head requests;
 	unsigned int nr_events;
 
 	/* Used only on the CPU that reads the die */
 	struct hrtimer timer;
 	u64 period;			/* 0 while the timer is off */
 	u64 polled_at;
+	s64 pass_ns;
 
 	/* The die's own boxes come first, then the stand-ins. */
 	unsigned int nr_local;
 	unsigned int nr_boxes;
 	struct iio_custom_box boxes[];
 };
-
-#define iio_custom_for_each_local_box(box, die) \
-	for (box = (die)->boxes; box < (die)->boxes + (die)->nr_local; box++)
 
 struct iio_custom_selection {
 	struct iio_custom_setting setting;
@@ -93,6 +92,7 @@ void iio_custom_pmu_unregister(struct iio_custom_pmu *pmu);
 
 /* open.c */
 int iio_custom_event_init(struct perf_event *event);
+unsigned int iio_custom_events_on(struct iio_custom_die *die, int cpu);
 
 /* fit.c */
 int iio_custom_check_fit(struct iio_custom_request *request);

@@ -23,7 +23,7 @@ static void unreserve(struct iio_custom_request *unit)
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	iio_custom_for_each_member(member, unit) {
+	for (member = unit; member; member = member->next) {
 		for (link = member->links; link < member->links + member->nr_links; link++) {
 			if (!link->counter)
 				return;
@@ -38,7 +38,7 @@ static bool reserve(struct iio_custom_request *unit, u64 now)
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	iio_custom_for_each_member(member, unit) {
+	for (member = unit; member; member = member->next) {
 		for (link = member->links; link < member->links + member->nr_links; link++) {
 			link->counter = iio_custom_box_reserve(link->box, &member->setting, now);
 			if (!link->counter)
@@ -54,7 +54,7 @@ static struct iio_custom_box *start(struct iio_custom_request *unit, u64 now)
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	iio_custom_for_each_member(member, unit)
+	for (member = unit; member; member = member->next)
 		for (link = member->links; link < member->links + member->nr_local; link++)
 			if (!link->counter->running && !iio_custom_box_start(link->box, now))
 				return link->box;
@@ -159,6 +159,7 @@ void iio_custom_sched_join(struct iio_custom_sched *sched, struct iio_custom_req
 	request->sched = sched;
 	request->stamp = sched->now;
 	request->head = unit ?: request;
+	request->head->joined_at = sched->now;
 	request->next = NULL;
 
 	if (!unit) {
@@ -194,7 +195,7 @@ void iio_custom_sched_remove(struct iio_custom_request *request)
 		heir->real |= unit->real;
 		heir->spans |= unit->spans;
 		list_replace(&unit->queue, &heir->queue);
-		iio_custom_for_each_member(member, heir)
+		for (member = heir; member; member = member->next)
 			member->head = heir;
 	} else {
 		list_del(&unit->queue);

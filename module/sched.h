@@ -45,6 +45,7 @@ struct iio_custom_link {
 struct iio_custom_request {
 	struct perf_event *event;
 	struct iio_custom_die *die;
+	struct list_head node;		/* in the die's list of open events */
 	struct iio_custom_sched *sched;
 	struct iio_custom_setting setting;
 	int only_die;			/* or -1 */
@@ -66,7 +67,9 @@ struct iio_custom_request {
 	bool spans;			/* perf adds its count to those of other dies */
 
 	/* See account.c */
-	u64 stamp;
+	u64 joined_at;
+	u64 settled_at;
+	u64 stamp;			/* @ran and @lost reach up to here */
 	u64 pending;
 	u64 ran;
 	u64 lost;
@@ -78,9 +81,6 @@ struct iio_custom_request {
 	unsigned int nr_links;
 	struct iio_custom_link links[];
 };
-
-#define iio_custom_for_each_member(member, unit) \
-	for (member = (unit); member; member = member->next)
 
 void iio_custom_sched_init(struct iio_custom_sched *sched);
 void iio_custom_sched_join(struct iio_custom_sched *sched, struct iio_custom_request *request,

@@ -115,6 +115,7 @@ static const struct attribute_group *format_of(struct pmu *lender)
 static int create_unit(struct pmu *lender, const char *stem, int only_box, const char *listed_as,
 		       struct device *parent)
 {
+	struct iio_custom_aliases *aliases;
 	struct unit_pmu *unit;
 	int err;
 
@@ -139,21 +140,17 @@ static int create_unit(struct pmu *lender, const char *stem, int only_box, const
 	unit->pmu.ops = &ops;
 
 	err = iio_custom_pmu_register(&unit->pmu, unit->name, parent);
-	if (err)
-		goto free_unit;
-
-	unit->aliases = iio_custom_aliases_publish(unit->pmu.pmu.dev, listed_as, try_alias,
-						   &unit->pmu);
-	if (!IS_ERR(unit->aliases)) {
-		list_add(&unit->node, &units);
-		return 0;
+	if (err) {
+		kfree(unit);
+		return err;
 	}
-	err = PTR_ERR(unit->aliases);
 
-	iio_custom_pmu_unregister(&unit->pmu);
-free_unit:
-	kfree(unit);
-	return err;
+	/* From here on it may have events open, so it stays until the module goes. */
+	list_add(&unit->node, &units);
+	aliases = iio_custom_aliases_publish(unit->pmu.pmu.dev, listed_as, try_alias, &unit->pmu);
+	if (!IS_ERR(aliases))
+		unit->aliases = aliases;
+	return PTR_ERR_OR_ZERO(aliases);
 }
 
 static int create_units_of(struct pmu *lender, const char *stem, int box, void *parent)

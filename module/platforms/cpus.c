@@ -32,12 +32,13 @@ static const struct x86_cpu_id cpus[] = {
 static const struct iio_custom_platform *for_die_type(const struct iio_custom_platform *platform)
 {
 	struct pci_dev *pcu = pci_get_device(PCI_VENDOR_ID_INTEL, PCU_DEVICE_ID, NULL);
+	const struct iio_custom_platform *variant = NULL;
 	u32 capid4;
 
 	if (pcu && !pci_read_config_dword(pcu, PCU_CAPID4, &capid4) && capid4 != U32_MAX)
-		platform = platform->by_die_type[FIELD_GET(PCU_CAPID4_DIE_TYPE, capid4)] ?: platform;
+		variant = platform->by_die_type[FIELD_GET(PCU_CAPID4_DIE_TYPE, capid4)];
 	pci_dev_put(pcu);
-	return platform;
+	return variant ?: platform;
 }
 
 /* Returns NULL, and logs why, if this machine has no IIO counters that we can use. */

@@ -49,15 +49,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	.events		= events,			\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_STACK
 
-static const struct iio_custom_box_registers icx_boxes[] = {
-	IIO_CUSTOM_FIXED_BOX(0xa50),
-	IIO_CUSTOM_FIXED_BOX(0xa70),
-	IIO_CUSTOM_FIXED_BOX(0xa90),
-	IIO_CUSTOM_FIXED_BOX(0xae0),
-	IIO_CUSTOM_FIXED_BOX(0xb00),
-	IIO_CUSTOM_FIXED_BOX(0xb20),
-	{}
-};
+static const u32 icx_boxes[] = { 0xa50, 0xa70, 0xa90, 0xae0, 0xb00, 0xb20, 0 };
 
 static const struct iio_custom_stack_rule icx_stacks[] = {
 	{ 0, BIT(5), IIO_CUSTOM_DMI,  IIO_CUSTOM_CONFIRMED },
@@ -103,14 +95,7 @@ const struct iio_custom_platform iio_custom_icx_d = {
 	.ports		= icx_ports,
 };
 
-static const struct iio_custom_box_registers snr_boxes[] = {
-	IIO_CUSTOM_FIXED_BOX(0x1e00),
-	IIO_CUSTOM_FIXED_BOX(0x1e10),
-	IIO_CUSTOM_FIXED_BOX(0x1e20),
-	IIO_CUSTOM_FIXED_BOX(0x1e30),
-	IIO_CUSTOM_FIXED_BOX(0x1e40),
-	{}
-};
+static const u32 snr_boxes[] = { 0x1e00, 0x1e10, 0x1e20, 0x1e30, 0x1e40, 0 };
 
 static const struct iio_custom_stack_rule snr_stacks[] = {
 	{ 0, BIT(1), IIO_CUSTOM_DMI,         IIO_CUSTOM_CONFIRMED },

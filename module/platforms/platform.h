@@ -50,9 +50,6 @@ struct iio_custom_box_registers {
 	u8 width;
 };
 
-#define IIO_CUSTOM_FIXED_BOX(base) \
-	{ .box_control = (base), .control = (base) + 8, .counter = (base) + 1, .width = 48 }
-
 struct iio_custom_layout {
 	u64 ch_mask;			/* fields of a counter's control */
 	u64 fc_mask;
@@ -122,8 +119,8 @@ struct iio_custom_platform {
 	const struct iio_custom_constraint *constraints;
 	const struct iio_custom_portable_event *const *events;
 
-	/* By box id; NULL where the discovery table lists the boxes */
-	const struct iio_custom_box_registers *boxes;
+	/* The control MSR of each box, by id; NULL where the discovery table lists them */
+	const u32 *boxes;
 
 	enum iio_custom_bus_registers bus_registers;
 	u16 ubox_id;			/* translates node ids to sockets; 0 if they are equal */

@@ -38,15 +38,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	NULL
 };
 
-static const struct iio_custom_box_registers boxes[] = {
-	IIO_CUSTOM_FIXED_BOX(0xa40),
-	IIO_CUSTOM_FIXED_BOX(0xa60),
-	IIO_CUSTOM_FIXED_BOX(0xa80),
-	IIO_CUSTOM_FIXED_BOX(0xaa0),
-	IIO_CUSTOM_FIXED_BOX(0xac0),
-	IIO_CUSTOM_FIXED_BOX(0xae0),
-	{}
-};
+static const u32 boxes[] = { 0xa40, 0xa60, 0xa80, 0xaa0, 0xac0, 0xae0, 0 };
 
 static const struct iio_custom_stack_rule stacks[] = {
 	{ 0, BIT(0), IIO_CUSTOM_DMI,  IIO_CUSTOM_CONFIRMED },

@@ -43,17 +43,27 @@ static const struct iio_custom_portable_event *const events[] = {
 	.events		= events,			\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_OOBMSM
 
-#define SPR_PORTS(qat, dlb)						\
-	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 1, 8, BIT(0), LIKELY),	\
-	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x09, 0x1f, BIT(7), LIKELY),	\
-	IIO_CUSTOM_ACCELERATOR_RULE(0x0b25, GENMASK(2, 0)), /* DSA */	\
-	IIO_CUSTOM_ACCELERATOR_RULE(0x0cfe, GENMASK(2, 0)), /* IAA */	\
-	IIO_CUSTOM_ACCELERATOR_RULE(0x4940, BIT(qat)),			\
-	IIO_CUSTOM_ACCELERATOR_RULE(0x4942, BIT(qat)),			\
-	IIO_CUSTOM_ACCELERATOR_RULE(0x2710, BIT(dlb))
+static const struct iio_custom_port_rule xcc_ports[] = {
+	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 1, 8, BIT(0), LIKELY),
+	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x09, 0x1f, BIT(7), LIKELY),
+	IIO_CUSTOM_ACCELERATOR_RULE(0x0b25, GENMASK(2, 0)),	/* DSA */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x0cfe, GENMASK(2, 0)),	/* IAA */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x4940, BIT(4)),		/* QAT */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x4942, BIT(4)),
+	IIO_CUSTOM_ACCELERATOR_RULE(0x2710, BIT(5)),		/* DLB */
+	{}
+};
 
-static const struct iio_custom_port_rule xcc_ports[] = { SPR_PORTS(4, 5), {} };
-static const struct iio_custom_port_rule mcc_ports[] = { SPR_PORTS(5, 4), {} };
+static const struct iio_custom_port_rule mcc_ports[] = {
+	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 1, 8, BIT(0), LIKELY),
+	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x09, 0x1f, BIT(7), LIKELY),
+	IIO_CUSTOM_ACCELERATOR_RULE(0x0b25, GENMASK(2, 0)),	/* DSA */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x0cfe, GENMASK(2, 0)),	/* IAA */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x4940, BIT(5)),		/* QAT */
+	IIO_CUSTOM_ACCELERATOR_RULE(0x4942, BIT(5)),
+	IIO_CUSTOM_ACCELERATOR_RULE(0x2710, BIT(4)),		/* DLB */
+	{}
+};
 
 /* With the die unknown, only the root ports are known once stack_map= names a stack. */
 static const struct iio_custom_port_rule root_ports[] = {

@@ -20,7 +20,8 @@
 
 #define OOBMSM_DEVICE_ID	0x09a6
 #define OOBMSM_VALID		0x1a0
-#define OOBMSM_BUSES(id)	((id) < 16 ? 0x190 + (id) : 0x1c0 + (id) - 16)
+#define OOBMSM_LOW_BUSES	0x190	/* a byte for each of stacks 0-15 */
+#define OOBMSM_HIGH_BUSES	0x1c0	/* 16-31 */
 
 static struct iio_custom_machine *const machine = &iio_custom_machine;
 
@@ -146,9 +147,10 @@ static int read_stack(struct pci_dev *stack)
 
 static u8 oobmsm_bus(struct pci_dev *oobmsm, unsigned int stack_id)
 {
+	int buses = stack_id < 16 ? OOBMSM_LOW_BUSES : OOBMSM_HIGH_BUSES;
 	u8 bus;
 
-	pci_read_config_byte(oobmsm, OOBMSM_BUSES(stack_id), &bus);
+	pci_read_config_byte(oobmsm, buses + stack_id % 16, &bus);
 	return bus;
 }
 
@@ -189,7 +191,7 @@ static int read_all(u16 device_id, int (*read)(struct pci_dev *pdev))
 			return err;
 		}
 		if (err) {
-			pr_notice("%s does not tell its stacks' buses and socket\n", pci_name(pdev));
+			pr_notice("%s does not tell its buses and socket\n", pci_name(pdev));
 			machine->all_roots_known = false;
 		}
 	}

@@ -4,7 +4,6 @@
 #include <linux/bitfield.h>
 #include <linux/cpu.h>
 #include <linux/io.h>
-#include <linux/slab.h>
 
 #include "topology.h"
 
@@ -71,16 +70,10 @@ static int add_box(struct pci_dev *pdev, unsigned int die, const struct entry *g
 		return corrupt(pdev, "has an unusable IIO entry");
 
 	if (iio_custom_box_exists(die, box) &&
-	    machine->discovered[die][box].box_control != registers.box_control)
+	    machine->registers[die][box].box_control != registers.box_control)
 		return corrupt(pdev, "gives an IIO box two addresses");
 
-	if (!machine->discovered[die])
-		machine->discovered[die] = kzalloc_objs(registers, IIO_CUSTOM_MAX_BOXES);
-	if (!machine->discovered[die])
-		return -ENOMEM;
-	machine->discovered[die][box] = registers;
-	machine->boxes[die] |= BIT(box);
-	return 0;
+	return iio_custom_box_add(die, box, &registers);
 }
 
 static int parse_table(struct pci_dev *pdev, unsigned int die, const void __iomem *table,

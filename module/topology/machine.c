@@ -6,6 +6,11 @@
 
 #include "topology.h"
 
+/* The boxes of every CPU that has no discovery table */
+#define FIXED_COUNTER_OFFSET	1
+#define FIXED_CONTROL_OFFSET	8
+#define FIXED_WIDTH		48
+
 struct iio_custom_machine iio_custom_machine = {
 	.roots		= LIST_HEAD_INIT(iio_custom_machine.roots),
 	.mapped_devices	= LIST_HEAD_INIT(iio_custom_machine.mapped_devices),
@@ -13,9 +18,16 @@ struct iio_custom_machine iio_custom_machine = {
 
 static struct iio_custom_machine *const machine = &iio_custom_machine;
 
-const struct iio_custom_box_registers *iio_custom_registers_of(unsigned int die, unsigned int box)
+int iio_custom_box_add(unsigned int die, unsigned int box,
+		       const struct iio_custom_box_registers *registers)
 {
-	return &(machine->platform->boxes ?: machine->discovered[die])[box];
+	if (!machine->registers[die])
+		machine->registers[die] = kzalloc_objs(*registers, IIO_CUSTOM_MAX_BOXES);
+	if (!machine->registers[die])
+		return -ENOMEM;
+	machine->registers[die][box] = *registers;
+	machine->boxes[die] |= BIT(box);
+	return 0;
 }
 
 struct iio_custom_root *iio_custom_root_of_bus(u32 segment, u8 bus)
@@ -69,14 +81,24 @@ static int find_online_dies(unsigned long *dies)
 	return err;
 }
 
-static void add_fixed_boxes(unsigned long dies)
+static int add_fixed_boxes(unsigned long dies)
 {
-	unsigned int die, count = 0;
+	const u32 *base = machine->platform->boxes;
+	unsigned int die, box;
+	int err = 0;
 
-	while (machine->platform->boxes[count].width)
-		count++;
-	for_each_set_bit(die, &dies, IIO_CUSTOM_MAX_DIES)
-		machine->boxes[die] = GENMASK(count - 1, 0);
+	for (box = 0; base[box]; box++) {
+		struct iio_custom_box_registers registers = {
+			.box_control	= base[box],
+			.counter	= base[box] + FIXED_COUNTER_OFFSET,
+			.control	= base[box] + FIXED_CONTROL_OFFSET,
+			.width		= FIXED_WIDTH,
+		};
+
+		for_each_set_bit(die, &dies, IIO_CUSTOM_MAX_DIES)
+			err = err ?: iio_custom_box_add(die, box, &registers);
+	}
+	return err;
 }
 
 static void map_root_to_box(struct iio_custom_root *root)
@@ -116,10 +138,9 @@ static int find_boxes(unsigned long dies)
 	unsigned int die;
 	int err;
 
-	if (machine->platform->boxes) {
-		add_fixed_boxes(dies);
-		return 0;
-	}
+	/* A die whose CPUs are all offline shows only in its buses. */
+	if (machine->platform->boxes)
+		return add_fixed_boxes(dies | dies_with_roots());
 
 	err = iio_custom_discover_boxes();
 	if (err)
@@ -146,9 +167,6 @@ static int survey(void)
 	err = find_online_dies(&online) ?: iio_custom_find_root_buses() ?: find_boxes(online);
 	if (err)
 		return err;
-	/* A die whose CPUs are all offline shows only in its buses. */
-	if (machine->platform->boxes)
-		add_fixed_boxes(dies_with_roots());
 
 	iio_custom_for_each_root(root)
 		map_root_to_box(root);
@@ -190,7 +208,7 @@ void iio_custom_machine_exit(void)
 	list_for_each_entry_safe(root, next_root, &machine->roots, node)
 		kfree(root);
 	for (die = 0; die < IIO_CUSTOM_MAX_DIES; die++)
-		kfree(machine->discovered[die]);
+		kfree(machine->registers[die]);
 
 	memset(machine, 0, sizeof(*machine));
 	INIT_LIST_HEAD(&machine->roots);

@@ -106,7 +106,8 @@ static int find_port_above(struct pci_dev *pdev, struct iio_custom_port *port)
 	}
 
 	if (pci_domain_nr(pdev->bus) > U16_MAX)
-		return iio_custom_refuse(-EOPNOTSUPP, "the part of %s under VMD is unknown; see stack_map=",
+		return iio_custom_refuse(-EOPNOTSUPP,
+					 "the part of %s under VMD is unknown; see stack_map=",
 					 pci_name(pdev));
 	root = iio_custom_root_of_bus(pci_domain_nr(top->bus), top->bus->number);
 	if (!root && machine->all_roots_known)

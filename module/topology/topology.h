@@ -42,7 +42,7 @@ struct iio_custom_mapped_device {
 struct iio_custom_machine {
 	const struct iio_custom_platform *platform;
 	u32 boxes[IIO_CUSTOM_MAX_DIES];		/* bit N: the die has box N */
-	struct iio_custom_box_registers *discovered[IIO_CUSTOM_MAX_DIES];
+	struct iio_custom_box_registers *registers[IIO_CUSTOM_MAX_DIES];	/* by box */
 	struct list_head roots;
 	struct list_head mapped_devices;
 	bool all_roots_known;			/* so a bus not in @roots is under no stack */
@@ -72,7 +72,8 @@ static inline bool iio_custom_box_exists(unsigned int die, unsigned int box)
 /* machine.c */
 int iio_custom_machine_init(void);
 void iio_custom_machine_exit(void);
-const struct iio_custom_box_registers *iio_custom_registers_of(unsigned int die, unsigned int box);
+int iio_custom_box_add(unsigned int die, unsigned int box,
+		       const struct iio_custom_box_registers *registers);
 struct iio_custom_root *iio_custom_root_of_bus(u32 segment, u8 bus);
 struct iio_custom_root *iio_custom_root_of_box(unsigned int die, unsigned int box);
 struct iio_custom_root *iio_custom_root_add(u32 segment, u8 bus);
