@@ -19,52 +19,52 @@
 #include "counter.h"
 #include "pmu.h"
 
-enum { SINGLE_READ, GROUP_READ, GROUP_READ_SETTLED };
+enum { SINGLE_READ, GROUP_READ, GROUP_READ_DONE };
 
-/* Returns whether the counters were sound since the last time. */
-static __always_inline bool collect(struct iio_custom_request *member, u64 now)
+enum reading { ALREADY_READ, FROM_MSRS, FROM_LENDER };
+
+/* Notes what each member has gained. Returns whether all the counters were sound. */
+static __always_inline bool collect(struct iio_custom_request *member, enum reading how, u64 now)
 {
-	struct iio_custom_link *link = member->links, *end = link + member->nr_local;
 	unsigned int faults = 0;
-	u64 sum = 0;
 
-	for (; link < end; link++) {
-		struct iio_custom_counter *counter = link->counter;
+	do {
+		struct iio_custom_link *link = member->links;
+		u64 sum = 0;
 
-		iio_custom_counter_update(counter, now);
-		sum += counter->total - link->seen;
-		link->seen = counter->total;
-		faults |= counter->box->fault;
-	}
-	member->pending = sum;
+		for (; link != member->stand_ins; link++) {
+			struct iio_custom_counter *counter = link->counter;
+
+			if (how == FROM_MSRS)
+				iio_custom_counter_read_msr(counter, now);
+			else if (how == FROM_LENDER)
+				iio_custom_counter_ask_lender(counter);
+			sum += counter->total;
+			faults |= counter->box->fault;
+		}
+		member->gained = sum - member->sum;
+		member->sum = sum;
+	} while ((member = member->next));
 	return !faults;
 }
 
-/* @now names the pass or read; @until is when the unit's counters were really read. */
-static __always_inline void settle(struct iio_custom_request *unit, u64 now, u64 until)
+/* A group has one running time, so a fault anywhere voids the stretch for all its members. */
+static __always_inline void book(struct iio_custom_request *member, bool counted, u64 until)
 {
-	u64 elapsed = max_t(s64, until - unit->stamp, 0);
-	struct iio_custom_request *member;
-	bool counted = unit->placed;
+	u64 elapsed = until - member->stamp;
 
-	if (unit->settled_at == now)
-		return;
-	unit->settled_at = now;
+	if (unlikely((s64)elapsed < 0))
+		elapsed = 0;
+	member->stamp += elapsed;
 
-	if (likely(unit->placed))
-		for (member = unit; member; member = member->next)
-			counted &= collect(member, now);
-
-	/* A group has one running time, so a fault anywhere voids the stretch for all. */
-	for (member = unit; member; member = member->next) {
-		member->stamp += elapsed;
+	do {
 		if (likely(counted)) {
-			local64_add(member->pending, &member->event->count);
+			local64_add(member->gained, &member->event->count);
 			member->ran += elapsed;
 		} else {
 			member->lost += elapsed;
 		}
-	}
+	} while ((member = member->next));
 }
 
 /*
@@ -80,7 +80,7 @@ static u64 read_in_pass(struct iio_custom_request *unit, u64 now)
 
 	for (member = unit; member; member = member->next) {
 		for (i = 0; i < member->nr_local; i++) {
-			iio_custom_counter_update_timed(member->links[i].counter, now);
+			iio_custom_counter_update(member->links[i].counter, now);
 			late += member->links[i].counter->late;
 		}
 		count += member->nr_local;
@@ -91,9 +91,14 @@ static u64 read_in_pass(struct iio_custom_request *unit, u64 now)
 /* Books the counts and the time since the unit was last settled. */
 void iio_custom_settle(struct iio_custom_request *unit)
 {
-	u64 now = unit->sched->now;
+	u64 now = unit->sched->now, until;
 
-	settle(unit, now, unit->placed ? read_in_pass(unit, now) : now);
+	if (!unit->placed) {
+		book(unit, false, now);
+		return;
+	}
+	until = read_in_pass(unit, now);
+	book(unit, collect(unit, ALREADY_READ, now), until);
 }
 
 /* Skips what the unit's counters, which may be shared, have counted so far. */
@@ -107,11 +112,10 @@ void iio_custom_begin_counting(struct iio_custom_request *unit)
 	if (unit->joined_at != now && begin > unit->stamp)
 		waited = begin - unit->stamp;
 
-	for (member = unit; member; member = member->next) {
-		collect(member, now);
+	for (member = unit; member; member = member->next)
 		member->lost += waited;
-		member->stamp = begin;
-	}
+	collect(unit, ALREADY_READ, now);
+	unit->stamp = begin;
 }
 
 static noinline void withhold_time(struct iio_custom_request *request, u64 active)
@@ -183,27 +187,54 @@ void iio_custom_report_migration(struct iio_custom_request *request, u64 now)
 		request->event->total_time_enabled += now - request->stamp;
 }
 
-void iio_custom_event_read(struct perf_event *event)
+static __always_inline void sample(struct iio_custom_request *request, enum reading how)
 {
-	struct iio_custom_request *request = event->pmu_private;
+	struct iio_custom_request *unit = request->head;
 	struct iio_custom_sched *sched = request->sched;
+	u64 now = iio_custom_context_stamp(request->event->ctx);
 
-	if (unlikely(sched->busy || !request->head))
+	if (unlikely(sched->busy || !unit))
 		return;
 	sched->busy = true;
 	barrier();
 
-	/* The members of a group share one instant, and so one reading of the hardware. */
-	if (sched->group_read != GROUP_READ_SETTLED) {
-		if (sched->group_read)
-			sched->group_read = GROUP_READ_SETTLED;
-		iio_custom_advance_clock(sched);
+	/* The core has just read the clock, unless the caller is a BPF program. */
+	if (likely(now > sched->now))
+		sched->now = now;
+	else
+		now = iio_custom_advance_clock(sched);
+	book(unit, likely(unit->placed) && collect(unit, how, now), now);
+
+	/* That served the whole group, whose reader gets only the leader's times. */
+	if (sched->group_read) {
+		sched->group_read = GROUP_READ_DONE;
+		request = unit;
 	}
-	settle(request->head, sched->now, sched->now);
 	report_time(request);
 
 	barrier();
 	sched->busy = false;
+}
+
+static noinline void sample_msrs(struct iio_custom_request *request)
+{
+	sample(request, FROM_MSRS);
+}
+
+void iio_custom_iio_event_read(struct perf_event *event)
+{
+	struct iio_custom_request *request = event->pmu_private;
+
+	if (request->sched->group_read != GROUP_READ_DONE)
+		sample_msrs(request);
+}
+
+void iio_custom_unit_event_read(struct perf_event *event)
+{
+	struct iio_custom_request *request = event->pmu_private;
+
+	if (request->sched->group_read != GROUP_READ_DONE)
+		sample(request, FROM_LENDER);
 }
 
 /* Adding needs no transaction: the core disables the PMU around a whole group. */

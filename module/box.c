@@ -145,7 +145,7 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 
 	for (i = 0; i < count; i++) {
 		if (counters[i]->running && counters[i]->index != index[i]) {
-			iio_custom_counter_update_timed(counters[i], now);
+			iio_custom_counter_update(counters[i], now);
 			stop(counters[i]);
 		}
 	}

@@ -35,8 +35,8 @@ struct iio_custom_counter {
 	bool running;
 
 	u64 total;			/* never goes backwards */
-	u64 stamp;			/* the pass or read that last updated @total */
-	s64 late;			/* how long after @stamp a pass really got to it */
+	u64 stamp;			/* the pass that last updated @total */
+	s64 late;			/* how long after @stamp that pass really got to it */
 
 	/* IIO only: the hardware as we last saw it */
 	int index;
@@ -73,7 +73,7 @@ struct iio_custom_box {
 	u64 range;			/* the largest value of a counter */
 	u8 taken;			/* counters that are not ours to use */
 	u8 next_check;
-	u64 checked_at;
+	u64 trusted_until;
 	u64 watched_at;
 	u64 controls_seen;
 	u64 quiet_at;			/* nonzero while we keep off the box */

@@ -62,6 +62,16 @@ static inline void iio_custom_set_pmu_parent(struct pmu *pmu, struct device *par
 #endif
 }
 
+/* The local_clock() at which the core last updated the context's time */
+static inline u64 iio_custom_context_stamp(const struct perf_event_context *ctx)
+{
+#ifdef HAVE_PERF_TIME_CTX
+	return ctx->time.stamp;
+#else
+	return ctx->timestamp;
+#endif
+}
+
 static inline bool iio_custom_is_housekeeping(int cpu)
 {
 #ifdef HAVE_HK_TYPE

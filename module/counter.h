@@ -10,6 +10,9 @@
 /* Half the range of a 44-bit counter, and some 60 times what any unit counts in a second */
 #define IIO_CUSTOM_UNIT_RESET_STEP	BIT_ULL(43)
 
+/* Forwards, and too short to need a second thought on any counter's width */
+#define IIO_CUSTOM_PLAIN_STEP		S32_MAX
+
 static inline void iio_custom_counter_ask_lender(struct iio_custom_counter *counter)
 {
 	struct perf_event *inner = counter->inner;
@@ -23,40 +26,40 @@ static inline void iio_custom_counter_ask_lender(struct iio_custom_counter *coun
 		counter->total += step;
 }
 
-/* Brings a running counter's total up to @now, reading it once however many share it. */
-static __always_inline void iio_custom_counter_update(struct iio_custom_counter *counter, u64 now)
+static __always_inline void iio_custom_counter_read_msr(struct iio_custom_counter *counter, u64 now)
 {
-	struct perf_event *inner = counter->inner;
 	struct iio_custom_box *box = counter->box;
-	u64 previous = counter->raw;
+	u64 raw, step;
 
-	if (counter->stamp == now)
-		return;
-	counter->stamp = now;
-
-	if (!box->registers) {
-		iio_custom_counter_ask_lender(counter);
-		return;
-	}
 	if (unlikely(iio_custom_counter_moved(counter))) {
 		iio_custom_guard_follow(counter);
 		return;
 	}
 
-	counter->raw = native_rdmsrq(inner->hw.event_base);
-	iio_custom_guard_add(counter, (counter->raw - previous) & box->range, counter->raw < previous);
+	raw = native_rdmsrq(counter->inner->hw.event_base);
+	step = raw - counter->raw;
+	counter->raw = raw;
+	if (likely(step <= IIO_CUSTOM_PLAIN_STEP))
+		counter->total += step;
+	else
+		iio_custom_guard_long_step(counter, step);
 
 	/* After the counter, so that a sound control vouches for the value. */
-	if (now - box->checked_at >= IIO_CUSTOM_TRUST_NS)
+	if (now >= box->trusted_until)
 		iio_custom_guard_check_one(box, now);
 }
 
-/* The same within a pass, which can take long enough to matter beside a turn */
-static inline void iio_custom_counter_update_timed(struct iio_custom_counter *counter, u64 now)
+/* Updates a running counter once in a pass, however many share it, and notes when. */
+static inline void iio_custom_counter_update(struct iio_custom_counter *counter, u64 now)
 {
 	if (counter->stamp == now)
 		return;
-	iio_custom_counter_update(counter, now);
+
+	if (counter->box->registers)
+		iio_custom_counter_read_msr(counter, now);
+	else
+		iio_custom_counter_ask_lender(counter);
+	counter->stamp = now;
 	counter->late = local_clock() - now;
 }
 

@@ -77,15 +77,11 @@ static void recover_from_faults(struct iio_custom_sched *sched)
 	}
 }
 
-static bool is_idle(const struct iio_custom_sched *sched)
-{
-	return list_empty(&sched->strict) && list_empty(&sched->flexible);
-}
-
 /* Ends a change. Returns the period that the timer now needs, or 0. */
 static u64 run_pass(struct iio_custom_sched *sched)
 {
 	struct iio_custom_die *die = sched->die;
+	bool idle = list_empty(&sched->strict) && list_empty(&sched->flexible);
 	struct iio_custom_box *box;
 
 	sched->changed = false;
@@ -95,12 +91,14 @@ static u64 run_pass(struct iio_custom_sched *sched)
 	recover_from_faults(sched);
 	iio_custom_sched_fill(sched);
 	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		iio_custom_box_sweep(box);
-		if (is_idle(sched))
+		if (sched->vacated & IIO_CUSTOM_BOX_BIT(box))
+			iio_custom_box_sweep(box);
+		if (idle)
 			iio_custom_guard_forget(box);
 	}
+	sched->vacated = 0;
 
-	if (is_idle(sched))
+	if (idle)
 		return 0;
 	if (!sched->contended)
 		return POLL_NS;

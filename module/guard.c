@@ -72,6 +72,20 @@ void iio_custom_guard_release(struct iio_custom_counter *counter)
 		wrmsrq(msr, found);
 }
 
+/*
+ * A reset takes the counter back, and so does a wrap. Between two polls it
+ * covers a tiny part of its range, so only a short step can really pass zero.
+ */
+void iio_custom_guard_long_step(struct iio_custom_counter *counter, s64 difference)
+{
+	u64 range = counter->box->range, step = difference & range;
+
+	if (step > (difference < 0 ? range >> 6 : range / 2))
+		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
+	else
+		counter->total += step;
+}
+
 /* Catches up with a counter that the kernel's allocator moved to make room for another. */
 void iio_custom_guard_follow(struct iio_custom_counter *counter)
 {
@@ -83,7 +97,7 @@ void iio_custom_guard_follow(struct iio_custom_counter *counter)
 		return;
 
 	inner->pmu->read(inner);
-	iio_custom_guard_add(counter, local64_read(&inner->count) - counter->total, false);
+	iio_custom_guard_long_step(counter, local64_read(&inner->count) - counter->total);
 	remember(counter);
 
 	if (!(counter->setting.allowed & ~box->taken & BIT(counter->index)) && !box->fault)
@@ -104,7 +118,7 @@ void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now)
 	}
 	if (native_rdmsrq(box->registers->box_control) & iio_custom_layout()->freeze)
 		box->fault = IIO_CUSTOM_OVERWRITTEN;
-	box->checked_at = now;
+	box->trusted_until = now + IIO_CUSTOM_TRUST_NS;
 }
 
 bool iio_custom_guard_die_is_frozen(const struct iio_custom_box *box)
@@ -180,4 +194,5 @@ void iio_custom_guard_forget(struct iio_custom_box *box)
 {
 	box->taken = 0;
 	box->quiet_at = 0;
+	box->trusted_until = 0;
 }

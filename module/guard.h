@@ -32,6 +32,7 @@ static inline bool iio_custom_counter_moved(const struct iio_custom_counter *cou
 
 void iio_custom_guard_start(struct iio_custom_counter *counter);
 void iio_custom_guard_release(struct iio_custom_counter *counter);
+void iio_custom_guard_long_step(struct iio_custom_counter *counter, s64 difference);
 void iio_custom_guard_follow(struct iio_custom_counter *counter);
 void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now);
 bool iio_custom_guard_die_is_frozen(const struct iio_custom_box *box);
@@ -39,27 +40,12 @@ void iio_custom_guard_recover(struct iio_custom_box *box, u64 now);
 void iio_custom_guard_watch(struct iio_custom_box *box, u64 now);
 void iio_custom_guard_forget(struct iio_custom_box *box);
 
-/*
- * A reset looks like a long step that passes zero. Between two polls a counter
- * covers a tiny part of its range, so only a short step can be a real wrap.
- */
-static __always_inline void iio_custom_guard_add(struct iio_custom_counter *counter, u64 step,
-						 bool passed_zero)
-{
-	u64 range = counter->box->range;
-
-	if (unlikely(step > range >> 6) && (passed_zero || step > range / 2))
-		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
-	else
-		counter->total += step;
-}
-
 /* Checks one control of the box, a different one each time. A reset wipes them all. */
 static __always_inline void iio_custom_guard_check_one(struct iio_custom_box *box, u64 now)
 {
 	struct iio_custom_counter *counter;
 
-	box->checked_at = now;
+	box->trusted_until = now + IIO_CUSTOM_TRUST_NS;
 	do {
 		counter = READ_ONCE(box->counters[box->next_check++]);
 		if (!counter)

@@ -3,6 +3,7 @@
 
 #include <linux/slab.h>
 
+#include "account.h"
 #include "aliases/aliases.h"
 #include "iio_custom.h"
 #include "iio_pmu.h"
@@ -93,6 +94,7 @@ static void choose_sources(struct iio_custom_die *die, unsigned int cpu)
 
 static const struct iio_custom_pmu_ops ops = {
 	.select		= iio_custom_iio_select,
+	.read		= iio_custom_iio_event_read,
 	.create_die	= create_die,
 	.choose_sources	= choose_sources,
 };

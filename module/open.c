@@ -42,6 +42,7 @@ static struct iio_custom_request *create_request(struct iio_custom_die *die,
 		request->links[request->nr_links++].box = &die->boxes[i];
 		request->nr_local += i < die->nr_local;
 	}
+	request->stand_ins = request->links + request->nr_local;
 	request->die = die;
 	request->setting = selection->setting;
 	request->only_die = selection->only_die;

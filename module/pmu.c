@@ -56,7 +56,7 @@ int iio_custom_pmu_register(struct iio_custom_pmu *pmu, const char *name, struct
 		.del		= iio_custom_event_del,
 		.start		= event_start,
 		.stop		= event_stop,
-		.read		= iio_custom_event_read,
+		.read		= pmu->ops->read,
 		.pmu_disable	= pmu_disable,
 		.pmu_enable	= iio_custom_pmu_enable,
 		.start_txn	= iio_custom_start_txn,

@@ -42,6 +42,7 @@ struct iio_custom_selection {
 struct iio_custom_pmu_ops {
 	/* Decodes an event, or refuses it. */
 	int (*select)(const struct perf_event_attr *attr, struct iio_custom_selection *selection);
+	void (*read)(struct perf_event *event);
 	/* Describes @cpu's die. NULL if it has no box of this PMU; may be an ERR_PTR. */
 	struct iio_custom_die *(*create_die)(struct iio_custom_pmu *pmu, unsigned int cpu);
 	/* Optional: chooses the source of each box, while the die is parked. */

@@ -25,3 +25,8 @@ size_t probe = offsetof(struct pmu, parent);
 #include <linux/sched/isolation.h>
 int probe = HK_TYPE_DOMAIN;
 #endif
+
+#ifdef PROBE_PERF_TIME_CTX
+#include <linux/perf_event.h>
+size_t probe = offsetof(struct perf_event_context, time.stamp);
+#endif

@@ -23,6 +23,7 @@ static void unreserve(struct iio_custom_request *unit)
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
+	unit->sched->vacated |= unit->unit_boxes;
 	for (member = unit; member; member = member->next) {
 		for (link = member->links; link < member->links + member->nr_links; link++) {
 			if (!link->counter)
@@ -183,6 +184,7 @@ void iio_custom_sched_remove(struct iio_custom_request *request)
 
 	end_turn(unit, queue_of(unit));
 	request->real |= unit->real;
+	request->stamp = unit->stamp;
 
 	if (request != unit) {
 		for (member = unit; member->next != request;)
@@ -190,6 +192,7 @@ void iio_custom_sched_remove(struct iio_custom_request *request)
 		member->next = heir;
 	} else if (heir) {
 		heir->last_turn = unit->last_turn;
+		heir->stamp = unit->stamp;
 		heir->unit_boxes = unit->unit_boxes;
 		heir->strict = unit->strict;
 		heir->real |= unit->real;

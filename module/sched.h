@@ -27,6 +27,7 @@ struct iio_custom_sched {
 	struct list_head strict;	/* units that never take turns */
 	struct list_head flexible;	/* the others, longest since their last turn first */
 	u32 contended;			/* boxes that a waiting unit needs */
+	u32 vacated;			/* boxes where a counter may have no user */
 
 	struct list_head leaving;	/* removed by the core, which may add them back at once */
 	bool changed;			/* a pass is due when the core is done */
@@ -38,7 +39,6 @@ struct iio_custom_sched {
 struct iio_custom_link {
 	struct iio_custom_box *box;
 	struct iio_custom_counter *counter;	/* while placed */
-	u64 seen;				/* of the counter's total */
 };
 
 /* One perf event. The enabled events of a group form a unit, which runs whole or not at all. */
@@ -68,15 +68,16 @@ struct iio_custom_request {
 
 	/* See account.c */
 	u64 joined_at;
-	u64 settled_at;
-	u64 stamp;			/* @ran and @lost reach up to here */
-	u64 pending;
+	u64 stamp;			/* in the head: @ran and @lost reach up to here */
+	u64 sum;			/* of its counters' totals, when last looked at */
+	u64 gained;
 	u64 ran;
 	u64 lost;
 	u64 running;
 	bool migrated;
 
 	/* This die's boxes come first, then the stand-ins. */
+	struct iio_custom_link *stand_ins;
 	unsigned int nr_local;
 	unsigned int nr_links;
 	struct iio_custom_link links[];

@@ -4,6 +4,7 @@
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
+#include "account.h"
 #include "aliases/aliases.h"
 #include "iio_custom.h"
 #include "kernel_pmu.h"
@@ -80,6 +81,7 @@ static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned in
 
 static const struct iio_custom_pmu_ops ops = {
 	.select		= select_all,
+	.read		= iio_custom_unit_event_read,
 	.create_die	= create_die,
 };
 
