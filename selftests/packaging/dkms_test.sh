@@ -158,6 +158,7 @@ failing_build()
 
 debs_purge()
 {
+	expect_installed 6.1
 	inside dpkg --purge iio-custom iio-custom-dkms
 	expect_nothing_left
 }

@@ -5,9 +5,12 @@
 #
 # where: the job's name; programs: what should have run; status: the job's
 
-function fail(reason) {
-	details = details said "    " reason "\n"
-	said = ""
+# With the last 40 lines that the program said since its previous result
+function fail(reason,    line) {
+	for (line = said > 40 ? said - 40 : 0; line < said; line++)
+		details = details "    " lines[line] "\n"
+	details = details "    " reason "\n"
+	said = 0
 	failed++
 }
 
@@ -20,14 +23,15 @@ function report(seconds) {
 	all_failed += failed
 	all_skipped += skipped
 	passed = failed = skipped = 0
-	program = details = said = ""
+	program = details = ""
+	said = 0
 }
 
 /^=== begin / {
 	program = $3
 	began[program] = 1
 	plan = -1
-	said = ""
+	said = 0
 	next
 }
 
@@ -63,12 +67,12 @@ program && /^ok( |$)/ {
 		skipped++
 	else
 		passed++
-	said = ""
+	said = 0
 	next
 }
 
 /./ {
-	said = said "    " $0 "\n"
+	lines[said++] = $0
 }
 
 END {
