@@ -14,6 +14,7 @@ HOOK(cpu_get_tsc);
 HOOK(icount_prepare_for_run);
 HOOK(icount_process_data);
 HOOK(icount_start_warp_timer);
+HOOK(icount_update);
 HOOK(pdu_submit);
 
 static uint64_t instructions[MAX_CPUS];
@@ -53,12 +54,21 @@ uint64_t __wrap_cpu_get_tsc(CPUX86State *env)
 	return qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) * TSC_PER_NS;
 }
 
-/* QEMU 7.2 lets one CPU run up to the next timer, and the others starve. */
+/*
+ * QEMU 7.2 lets one CPU run up to the next timer, and the others starve. End
+ * its turn at each refill of the 16-bit instruction counter, which falls
+ * between blocks: a smaller budget would have QEMU translate shortened ones.
+ */
+void __wrap_icount_update(CPUState *cpu)
+{
+	__real_icount_update(cpu);
+	if (cpu->running && cpu->icount_extra)
+		qatomic_set(&cpu->exit_request, true);
+}
+
 void __wrap_icount_prepare_for_run(CPUState *cpu)
 {
 	__real_icount_prepare_for_run(cpu);
-	cpu->icount_budget -= cpu->icount_extra;
-	cpu->icount_extra = 0;
 	turn_start = icount_get_raw();
 }
 

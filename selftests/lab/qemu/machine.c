@@ -7,7 +7,8 @@
 #include "sysemu/sysemu.h"
 
 /* Slots of bus 0 left to devices that are not the description's: 18-1b, 1d and 1e. */
-#define FREE_SLOTS 0x6f000000
+#define FREE_SLOTS	0x6f000000
+#define PM_VERSION_1_2	3
 
 struct machine *machine;
 unsigned int socket_faults[MAX_SOCKETS];
@@ -26,9 +27,23 @@ static void power_on(void *unused)
 	truth_collect();
 }
 
-/* Registered this late, power_on() runs after the reset that clears config space. */
+/* Without this promise, Linux resets a virtio device on resume, and the guest loses its files. */
+static void survive_suspend(PCIBus *bus, PCIDevice *device, void *unused)
+{
+	int at;
+
+	if (pci_get_word(device->config + PCI_VENDOR_ID) != PCI_VENDOR_ID_REDHAT_QUMRANET)
+		return;
+	at = pci_add_capability(device, PCI_CAP_ID_PM, 0, PCI_PM_SIZEOF, &error_fatal);
+	pci_set_word(device->config + at + PCI_PM_PMC, PM_VERSION_1_2);
+	pci_set_word(device->config + at + PCI_PM_CTRL, PCI_PM_CTRL_NO_SOFT_RESET);
+	pci_set_word(device->wmask + at + PCI_PM_CTRL, PCI_PM_CTRL_STATE_MASK);
+}
+
 static void machine_done(Notifier *notifier, void *unused)
 {
+	pci_for_each_device_under_bus(chipset_bus(), survive_suspend, NULL);
+	/* Registered this late, it runs after the reset that clears config space. */
 	qemu_register_reset(power_on, NULL);
 }
 

@@ -21,8 +21,8 @@ listed_boxes() {
 			"constraints=$iio_constraints" "free-running=$free_running"
 		[[ $absent == on ]] || listed_box irp $n $((irp_base + 0x10 * n)) 2 counters=2
 	done
-	for n in 0 1 2 3; do
-		listed_box cha $n $((0x2000 + 0x10 * n)) 0
+	for n in {0..15}; do
+		listed_box cha "$n" $((0x2000 + 0x10 * n)) 0
 	done
 }
 

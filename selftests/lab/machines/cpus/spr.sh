@@ -29,7 +29,7 @@ uncore() {
 	socket_registers
 	root power 0x7f
 	stub 1e.0 0x3258
-	stub 1e.3 0x325b "registers=0x94=$((die_type << 6)) 0x9c=0xf"
+	stub 1e.3 0x325b "registers=0x94=$((die_type << 6)) 0x9c=0xffff"
 }
 
 xeon 0x8f 8 2 "${new_freeze[@]}" outbound-read=0x8083
