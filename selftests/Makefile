@@ -60,6 +60,6 @@ $(O)/tools/%: FORCE
 	find $@ -maxdepth 1 -type f -executable -exec ln -sf -t $(O)/bin {} +
 
 run_tests: all
-	./run-tests --native $(O)
+	./run-tests --native $(O) $(TESTS)
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

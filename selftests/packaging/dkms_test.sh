@@ -14,6 +14,7 @@ fi
 ((EUID == 0)) || tap_skip_all "needs root"
 selftests/lab/setup selftests/packaging/all.packages || exit
 clean_root=$(provide root-bookworm)/root || exit
+cache=${clean_root%/*/*}
 root=$work/root
 trap 'umount -R "$root"; rm -rf --one-file-system "$work"' EXIT
 
@@ -76,7 +77,7 @@ expect_installed()
 
 expect_nothing_left()
 {
-	expect_eq "$(find "$root" -xdev -iname '*iio?custom*')" ""
+	expect_eq "$(find "$root" -xdev -iname '*iio?custom*' ! -path "$root$cache")" ""
 	expect_eq "$(grep -ls iio_custom "$root"/lib/modules/*/modules.*)" ""
 }
 
@@ -95,6 +96,7 @@ debs_install()
 	inside sh -c 'dpkg -i /tmp/*.deb'
 	expect_installed 6.1
 	expect_installed 6.12
+	expect_match "$(inside modinfo -k "$(uname_of 6.1)" -F signer iio_custom)" DKMS
 	expect_match "$(inside iio-custom --version)" "$version"
 	for file in usr/include/iio_custom.h usr/share/man/man1/iio-custom.1.gz \
 		usr/share/bash-completion/completions/iio-custom \
