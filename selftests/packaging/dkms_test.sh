@@ -199,6 +199,16 @@ tarball_installs()
 	expect_nothing_left
 }
 
+plain_make_installs()
+{
+	local uname
+
+	uname=$(uname_of 6.1)
+	inside make -C "/tmp/$release" -j "$(nproc)" KDIR="/lib/modules/$uname/build"
+	inside make -C "/tmp/$release" KDIR="/lib/modules/$uname/build" install
+	expect_eq "$(inside modinfo -k "$uname" -F version iio_custom)" "$version"
+}
+
 clone_installs()
 {
 	[[ -e .git ]] || skip "not a git checkout"
@@ -221,5 +231,6 @@ tap_test "removal leaves nothing" debs_purge
 tap_test "the rpms build" rpms_build
 tap_test "the rpm's sources build through DKMS" rpm_installs
 tap_test "the tarball installs and uninstalls through DKMS" tarball_installs
+tap_test "make install puts the module where modprobe looks" plain_make_installs
 tap_test "a clone installs through DKMS" clone_installs
 tap_done
