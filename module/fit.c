@@ -137,6 +137,17 @@ static int check_lenders(struct iio_custom_request *request)
 	return err;
 }
 
+/* When another user has counter @index, the lender may offer one that cannot count the event. */
+static bool take_allowed(struct trial *trial, struct iio_custom_box *box, unsigned int i, int index)
+{
+	if (box->source->take(box, trial->scratch[i], trial->settings[i], index, 0))
+		return false;
+	if (trial->allowed[i] & BIT(trial->scratch[i]->hw.idx))
+		return true;
+	box->source->release(box, trial->scratch[i]);
+	return false;
+}
+
 static bool take_any(struct trial *trial, struct iio_custom_box *box, unsigned int i, u8 *used)
 {
 	unsigned long candidates = trial->allowed[i] & ~*used;
@@ -145,7 +156,7 @@ static bool take_any(struct trial *trial, struct iio_custom_box *box, unsigned i
 	if (!box->registers)
 		return !box->source->take(box, trial->scratch[i], trial->settings[i], -1, 0);
 
-	while (box->source->take(box, trial->scratch[i], trial->settings[i], index, 0)) {
+	while (!take_allowed(trial, box, i, index)) {
 		candidates &= ~BIT(index);
 		if (!candidates)
 			return false;
