@@ -80,4 +80,16 @@ TEST_F(steady, every_box_of_a_unit_may_be_unbound_while_counting)
 	EXPECT_TRUE(watch_counts_now(&ours[0]));
 }
 
+TEST_F(steady, a_box_may_be_removed_from_the_bus_while_counting)
+{
+	glob_t m2m;
+
+	find_m2m(&m2m);
+	watch_open(&ours[0], 0, flow_start_unit(self->socket, LAB_M2M, 0));
+	EXPECT_TRUE(watch_counts_now(&ours[0]));
+	ASSERT_EQ(0, file_write("1", PCI_DIR "/%s/remove", m2m.gl_pathv[m2m.gl_pathc - 1]));
+	sleep_ms(2000);
+	EXPECT_TRUE(watch_ran(&ours[0], 1, 20));
+}
+
 TEST_HARNESS_MAIN
