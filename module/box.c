@@ -155,7 +155,7 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 		stop_unused(box, BIT(index[i]));
 		if (start(counters[i], index[i], now))
 			continue;
-		if (!stop_unused(box, 0))
+		if (!stop_unused(box, counters[i]->setting.allowed))
 			note_refusal(box, BIT(index[i]), now);
 		return -EAGAIN;
 	}

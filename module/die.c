@@ -36,25 +36,31 @@ static void leave(struct iio_custom_sched *sched)
 	sched->busy = false;
 }
 
+/* Call before any counter starts: that thaws the die, and with it goes the evidence. */
+static void check_freeze(struct iio_custom_die *die)
+{
+	struct iio_custom_box *box;
+
+	if (!die || !die->boxes[0].registers || !iio_custom_guard_die_is_frozen(&die->boxes[0]))
+		return;
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
+		if (box->nr_running)
+			box->fault = IIO_CUSTOM_OVERWRITTEN;
+}
+
 /* Call before counts are booked for good and controls are written. */
 static void check_boxes(struct iio_custom_sched *sched, u32 boxes)
 {
 	struct iio_custom_die *die = sched->die;
 	struct iio_custom_box *box;
-	bool frozen;
 
 	if (!die || !boxes || !die->boxes[0].registers)
 		return;
 
-	frozen = iio_custom_guard_die_is_frozen(&die->boxes[0]);
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		if (!box->nr_running)
-			continue;
-		if (frozen)
-			box->fault = IIO_CUSTOM_OVERWRITTEN;
-		else if (boxes & IIO_CUSTOM_BOX_BIT(box))
+	check_freeze(die);
+	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
+		if (box->nr_running && boxes & IIO_CUSTOM_BOX_BIT(box))
 			iio_custom_guard_check_all(box, sched->now);
-	}
 }
 
 static void clear_boxes(struct iio_custom_sched *sched, u32 boxes)
@@ -264,6 +270,7 @@ int iio_custom_event_add(struct perf_event *event, int flags)
 	}
 
 	enter(sched);
+	check_freeze(sched->die);
 	if (request->head)
 		let_go(request);
 	join_group(sched, request);
