@@ -9,6 +9,15 @@ static int reader(int socket)
 	return pmu_reader("iio_custom", socket);
 }
 
+static int bystander(int socket)
+{
+	int cpu = 0;
+
+	while (cpu_socket(cpu) != socket || cpu == reader(socket))
+		cpu++;
+	return cpu;
+}
+
 static int replace_reader(int socket)
 {
 	int cpu = reader(socket);
@@ -119,12 +128,24 @@ TEST_F(steady, only_the_reader_touches_the_boxes)
 
 TEST_F(steady, another_cpu_leaving_changes_nothing)
 {
-	int other = cpu_count() - 1 - (reader(self->socket) == cpu_count() - 1);
-
-	watch_open(&ours[0], 0, flow_of(cpu_socket(other), LAB_ALL, LAB_ALL, IN_WRITE));
-	ASSERT_EQ(0, cpu_set_online(other, false));
-	ASSERT_EQ(0, cpu_set_online(other, true));
+	watch_open(&ours[0], 0, flow_of(self->socket, LAB_ALL, LAB_ALL, IN_WRITE));
+	ASSERT_EQ(0, cpu_set_online(bystander(self->socket), false));
 	EXPECT_TRUE(watch_ran(&ours[0], 100, 100));
+}
+
+/* Some releases of intel_uncore reset the boxes then. */
+TEST_F(steady, the_second_cpu_of_a_socket_arrives_without_harm)
+{
+	int second = bystander(self->socket);
+
+	klog_mark();
+	ASSERT_EQ(0, cpu_set_online(second, false));
+	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
+	sleep_ms(500);
+	ASSERT_EQ(0, cpu_set_online(second, true));
+	sleep_ms(1500);
+	EXPECT_TRUE(watch_ran(&ours[0], 95, 100));
+	EXPECT_STREQ("", klog_take());
 }
 
 TEST_F(steady, wraps_are_still_caught_after_the_reader_left)
@@ -137,7 +158,7 @@ TEST_F(steady, wraps_are_still_caught_after_the_reader_left)
 	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
 	if (self->had_uncore)
 		watch_open_kernel(&ours[n++], 0, FLOW(0, IN_WRITE));
-	ASSERT_EQ(0, replace_reader(self->socket));
+	ASSERT_EQ(0, cpu_set_online(reader(self->socket), false));
 	for (int i = 0; i < n; i++)
 		before[i] = event_read(&ours[i].event);
 	sleep_ms(260000);
