@@ -96,7 +96,8 @@ unsigned int iio_custom_box_wanted(struct iio_custom_box *box, u64 now,
 	return count;
 }
 
-static bool has_room(struct iio_custom_box *box, u8 wanted, u64 now)
+/* @rivals is how many counters with users could be on one of @wanted. */
+static bool has_room(struct iio_custom_box *box, u8 wanted, unsigned int rivals, u64 now)
 {
 	struct iio_custom_counter *counters[IIO_CUSTOM_IIO_COUNTERS];
 	int index[IIO_CUSTOM_IIO_COUNTERS];
@@ -106,12 +107,16 @@ static bool has_room(struct iio_custom_box *box, u8 wanted, u64 now)
 	if (!wanted)
 		return box->refused_at != now || box->refusals < MAX_REFUSALS;
 
+	wanted &= ~unavailable(box, now);
+	if (rivals < hweight8(wanted))
+		return true;
+
 	count = iio_custom_box_wanted(box, now, counters, allowed, index);
 	if (count == IIO_CUSTOM_IIO_COUNTERS)
 		return false;
-	allowed[count] = wanted & ~unavailable(box, now);
+	allowed[count] = wanted;
 	index[count] = -1;
-	return !count ? allowed[0] : iio_custom_assign(allowed, index, count + 1);
+	return iio_custom_assign(allowed, index, count + 1);
 }
 
 /*
@@ -122,20 +127,22 @@ struct iio_custom_counter *iio_custom_box_reserve(struct iio_custom_box *box,
 						  const struct iio_custom_setting *setting,
 						  u64 now)
 {
-	struct iio_custom_counter *counter, *found = NULL;
+	struct iio_custom_counter *counter, *same = NULL, *found = NULL;
+	unsigned int rivals = 0;
 
 	if (box->fault)
 		return NULL;
 
 	iio_custom_for_each_counter(counter, box) {
-		if (!counter->users && !counter->running) {
+		if (!counter->users && !counter->running)
 			found = found ?: counter;
-		} else if (iio_custom_same_setting(&counter->setting, setting)) {
-			found = counter;
-			break;
-		}
+		else if (iio_custom_same_setting(&counter->setting, setting))
+			same = counter;
+		else if (counter->users && counter->setting.allowed & setting->allowed)
+			rivals++;
 	}
-	if (!found || (!found->users && !has_room(box, setting->allowed, now)))
+	found = same ?: found;
+	if (!found || (!found->users && !has_room(box, setting->allowed, rivals, now)))
 		return NULL;
 
 	found->setting = *setting;

@@ -18,7 +18,9 @@ static DEFINE_SPINLOCK(question_lock);
 static int init_inner(struct pmu *lender, struct perf_event *inner, unsigned int cpu,
 		      const struct iio_custom_setting *setting, struct perf_event *leader)
 {
-	memset(&inner->hw, 0, sizeof(inner->hw));
+	/* The lender sets the rest of hw, but these only for an event that has filters. */
+	inner->hw.extra_reg = (struct hw_perf_event_extra){};
+	inner->hw.branch_reg = (struct hw_perf_event_extra){};
 	inner->attr.type = lender->type;
 	inner->attr.config = setting->config;
 	inner->attr.config1 = setting->config1;

@@ -133,11 +133,16 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 	int index[IIO_CUSTOM_IIO_COUNTERS];
 	u8 allowed[IIO_CUSTOM_IIO_COUNTERS];
 	struct iio_custom_counter *counter;
+	bool any_unused = false;
 	unsigned int i, count;
 
-	iio_custom_for_each_counter(counter, box)
-		if (counter->running && iio_custom_counter_moved(counter))
+	iio_custom_for_each_counter(counter, box) {
+		if (!counter->running)
+			continue;
+		if (iio_custom_counter_moved(counter))
 			iio_custom_guard_follow(counter);
+		any_unused |= !counter->users;
+	}
 
 	count = iio_custom_box_wanted(box, now, counters, allowed, index);
 	if (!iio_custom_assign(allowed, index, count))
@@ -152,7 +157,8 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 	for (i = 0; i < count; i++) {
 		if (counters[i]->running)
 			continue;
-		stop_unused(box, BIT(index[i]));
+		if (any_unused)
+			stop_unused(box, BIT(index[i]));
 		if (start(counters[i], index[i], now))
 			continue;
 		if (!stop_unused(box, counters[i]->setting.allowed))

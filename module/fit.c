@@ -5,66 +5,83 @@
 #include <linux/smp.h>
 
 #include "iio_custom.h"
+#include "kernel_pmu.h"
 #include "pmu.h"
 #include "refuse.h"
 #include "source.h"
 
 struct trial {
 	struct iio_custom_request *request;
+	bool uniform;			/* its boxes all get the same events of the group */
+	unsigned int most;		/* counters that the group needs on any one of them */
+	struct iio_custom_box *full;
 
 	/* The different settings that the group needs on one box */
+	unsigned int count;
 	const struct iio_custom_setting *settings[IIO_CUSTOM_COUNTER_OBJECTS];
 	u8 allowed[IIO_CUSTOM_COUNTER_OBJECTS];
 	int index[IIO_CUSTOM_COUNTER_OBJECTS];
-	unsigned int count;
 
-	struct perf_event *scratch[IIO_CUSTOM_COUNTER_OBJECTS];
 	unsigned int nr_scratch;
-	struct iio_custom_box *full;
+	struct perf_event *scratch[IIO_CUSTOM_COUNTER_OBJECTS];
 };
 
-static bool note_setting(struct trial *trial, struct perf_event *member,
-			 const struct iio_custom_box *box)
+static bool note_setting(struct trial *trial, const struct iio_custom_setting *setting)
 {
-	struct iio_custom_request *request = member->pmu_private;
 	unsigned int i;
 
-	if (member->pmu != trial->request->event->pmu ||
-	    !iio_custom_covers(request->only_die, request->boxes, box))
-		return true;
-
 	for (i = 0; i < trial->count; i++)
-		if (iio_custom_same_setting(trial->settings[i], &request->setting))
+		if (iio_custom_same_setting(trial->settings[i], setting))
 			return true;
 	if (i == ARRAY_SIZE(trial->settings))
 		return false;
 
-	trial->settings[i] = &request->setting;
-	trial->allowed[i] = request->setting.allowed;
+	trial->settings[i] = setting;
+	trial->allowed[i] = setting->allowed;
 	trial->index[i] = -1;
 	trial->count++;
 	return true;
 }
 
-static bool list_settings(struct trial *trial, const struct iio_custom_box *box)
+static __always_inline int note_member(struct trial *trial, struct perf_event *member,
+				       const struct iio_custom_box *box)
 {
-	struct perf_event *event = trial->request->event, *leader = event->group_leader, *sibling;
-	bool fits;
+	struct iio_custom_request *other = member->pmu_private, *request = trial->request;
 
-	trial->count = 0;
-	fits = note_setting(trial, event, box);
-	if (event == leader)
-		return fits;
-
-	fits &= note_setting(trial, leader, box);
-	for_each_sibling_event(sibling, leader)
-		fits &= note_setting(trial, sibling, box);
-	return fits;
+	if (member->pmu != request->event->pmu)
+		return is_software_event(member) ? 0 : -EXDEV;
+	if (!(other->boxes & request->boxes))
+		return 0;
+	if (request->boxes & ~other->boxes || other->only_die != request->only_die)
+		trial->uniform = false;
+	if (!iio_custom_covers(other->only_die, other->boxes, box))
+		return 0;
+	return note_setting(trial, &other->setting) ? 0 : -EINVAL;
 }
 
-static int provide_scratch(struct trial *trial, unsigned int count)
+/* Lists what the group needs on @box. On an IIO box, also finds each setting a counter. */
+static int plan(struct trial *trial, const struct iio_custom_box *box)
 {
-	for (; trial->nr_scratch < count; trial->nr_scratch++) {
+	struct perf_event *event = trial->request->event, *leader = event->group_leader, *sibling;
+	int err = 0;
+
+	trial->count = 0;
+	note_setting(trial, &trial->request->setting);
+	if (event != leader) {
+		err = note_member(trial, leader, box);
+		for_each_sibling_event(sibling, leader)
+			err = err ?: note_member(trial, sibling, box);
+	}
+	trial->most = max(trial->most, trial->count);
+
+	if (err || !box->registers)
+		return err;
+	return iio_custom_assign(trial->allowed, trial->index, trial->count) ? 0 : -EINVAL;
+}
+
+static int provide_scratch(struct trial *trial)
+{
+	for (; trial->nr_scratch < trial->most; trial->nr_scratch++) {
 		trial->scratch[trial->nr_scratch] = kzalloc_obj(struct perf_event);
 		if (!trial->scratch[trial->nr_scratch])
 			return -ENOMEM;
@@ -72,34 +89,16 @@ static int provide_scratch(struct trial *trial, unsigned int count)
 	return 0;
 }
 
-static bool is_foreign(struct perf_event *member, struct perf_event *event)
-{
-	return member->pmu != event->pmu && !is_software_event(member);
-}
-
-static int check_members(struct perf_event *event)
-{
-	struct perf_event *leader = event->group_leader, *sibling;
-	bool foreign = is_foreign(leader, event);
-
-	for_each_sibling_event(sibling, leader)
-		foreign |= is_foreign(sibling, event);
-	if (foreign)
-		return iio_custom_refuse(-EINVAL, "the group has an event of another hardware PMU");
-	return 0;
-}
-
 static int check_group_on(struct trial *trial, struct iio_custom_box *box)
 {
-	int err = list_settings(trial, box) ? 0 : -EINVAL;
+	int err = plan(trial, box);
 
-	if (!err && box->registers)
-		err = iio_custom_assign(trial->allowed, trial->index, trial->count) ? 0 : -EINVAL;
-	if (!err && box->source)
-		err = provide_scratch(trial, trial->count);
-	if (!err && !box->registers)
-		err = iio_custom_lender_check_group(box->lender, trial->request->event,
+	if (!err && !box->registers && trial->count > 1)
+		err = provide_scratch(trial) ?:
+		      iio_custom_lender_check_group(box->lender, trial->request->event,
 						    trial->settings, trial->count, trial->scratch);
+	if (err == -EXDEV)
+		return iio_custom_refuse(-EINVAL, "the group has an event of another hardware PMU");
 	if (err == -EINVAL)
 		return iio_custom_refuse(err, "the group can never fit on box %u of die %u",
 					 box->id, box->die);
@@ -110,29 +109,30 @@ static int check_group_on(struct trial *trial, struct iio_custom_box *box)
 static int check_group(struct trial *trial)
 {
 	struct iio_custom_request *request = trial->request;
-	int err = check_members(request->event);
-	unsigned int i;
+	unsigned int i = 0;
+	int err;
 
-	for (i = 0; i < request->nr_links && !err; i++) {
+	do {
 		err = check_group_on(trial, request->links[i].box);
-		/* Without selectors, all boxes get the same events. */
-		if (!request->links[i].box->registers)
-			break;
-	}
+	} while (!err && !trial->uniform && ++i < request->nr_links);
 	return err;
 }
 
-/* Skipping a box that fails would give a short sum. */
+/* Skipping a box that fails would give a short sum. IIO boxes are alike, and never go. */
 static int check_lenders(struct iio_custom_request *request)
 {
 	unsigned int i, cpu = request->event->cpu;
 	int err = 0;
 
 	for (i = 0; i < request->nr_local && !err; i++) {
-		struct pmu *lender = READ_ONCE(request->links[i].box->lender);
+		struct iio_custom_box *box = request->links[i].box;
+		struct pmu *lender = READ_ONCE(box->lender);
 
-		if (lender)
-			err = iio_custom_lender_check(lender, cpu, &request->setting);
+		if (!lender)
+			continue;
+		err = iio_custom_lender_check(lender, cpu, &request->setting);
+		if (box->registers)
+			break;
 	}
 	return err;
 }
@@ -172,7 +172,8 @@ static bool has_room(struct trial *trial, struct iio_custom_box *box)
 	u8 wanted = 0, used = 0;
 	unsigned int i, taken;
 
-	list_settings(trial, box);
+	if (!trial->uniform)
+		plan(trial, box);
 	for (i = 0; i < trial->count; i++)
 		wanted |= trial->allowed[i];
 
@@ -180,8 +181,6 @@ static bool has_room(struct trial *trial, struct iio_custom_box *box)
 	iio_custom_for_each_counter(counter, box)
 		if (counter->running && (!wanted || wanted & BIT(counter->inner->hw.idx)))
 			return true;
-	if (box->registers)
-		iio_custom_assign(trial->allowed, trial->index, trial->count);
 
 	for (taken = 0; taken < trial->count; taken++)
 		if (!take_any(trial, box, taken, &used))
@@ -204,6 +203,16 @@ static void find_full_box(void *data)
 			trial->full = request->links[i].box;
 }
 
+static bool only_we_borrow(const struct iio_custom_request *request)
+{
+	unsigned int i;
+
+	for (i = 0; i < request->nr_local; i++)
+		if (!READ_ONCE(request->links[i].box->lender))
+			return false;
+	return !iio_custom_lenders_have_users();
+}
+
 /*
  * If one die never runs, perf scales up the other dies' counts and prints that.
  * The core checks permissions after event_init(), so the trial starts nothing.
@@ -214,9 +223,9 @@ static int check_room(struct trial *trial)
 	bool free_running = request->setting.config != IIO_CUSTOM_FIXED_EVENT &&
 			    (request->setting.config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
 
-	if (!request->spans || free_running)
+	if (!request->spans || free_running || only_we_borrow(request))
 		return 0;
-	if (provide_scratch(trial, 1))
+	if (provide_scratch(trial))
 		return -ENOMEM;
 
 	smp_call_function_single(request->event->cpu, find_full_box, trial, true);
@@ -228,12 +237,8 @@ static int check_room(struct trial *trial)
 
 int iio_custom_check_fit(struct iio_custom_request *request)
 {
-	struct trial trial = { .request = request };
-	int err = check_lenders(request);
-
-	if (!err && request->event->group_leader != request->event)
-		err = check_group(&trial);
-	err = err ?: check_room(&trial);
+	struct trial trial = { .request = request, .uniform = true };
+	int err = check_lenders(request) ?: check_group(&trial) ?: check_room(&trial);
 
 	while (trial.nr_scratch)
 		kfree(trial.scratch[--trial.nr_scratch]);

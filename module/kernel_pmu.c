@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the kernel's own PMUs. */
 
+#include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/string.h>
 
@@ -43,6 +44,18 @@ void iio_custom_allow_lenders(bool allow, struct module *owner)
 {
 	lender_module = owner;
 	lenders_allowed = allow;
+}
+
+/* Each open event holds the driver's module, as we do. If it is built in, we cannot tell. */
+bool iio_custom_lenders_have_users(void)
+{
+#ifdef CONFIG_MODULE_UNLOAD
+	struct module *module = READ_ONCE(lender_module);
+
+	if (module)
+		return module_refcount(module) > 1;
+#endif
+	return true;
 }
 
 struct search {

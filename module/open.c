@@ -23,26 +23,33 @@ static int check_event(struct perf_event *event)
 	return 0;
 }
 
+static struct iio_custom_link *link_boxes(struct iio_custom_link *link, struct iio_custom_box *box,
+					  unsigned int count, struct iio_custom_selection selection)
+{
+	for (; count; count--, box++)
+		if (iio_custom_covers(selection.only_die, selection.boxes, box))
+			link++->box = box;
+	return link;
+}
+
 static struct iio_custom_request *create_request(struct iio_custom_die *die,
 						 const struct iio_custom_selection *selection)
 {
+	unsigned int most = selection->only_die < 0 ? die->nr_boxes : 1;
 	struct iio_custom_request *request;
-	unsigned int i, count = 0;
+	struct iio_custom_link *link;
 
-	for (i = 0; i < die->nr_boxes; i++)
-		count += iio_custom_covers(selection->only_die, selection->boxes, &die->boxes[i]);
-
-	request = kzalloc(struct_size(request, links, count), GFP_KERNEL_ACCOUNT);
+	request = kzalloc(struct_size(request, links, most), GFP_KERNEL_ACCOUNT);
 	if (!request)
 		return NULL;
 
-	for (i = 0; i < die->nr_boxes; i++) {
-		if (!iio_custom_covers(selection->only_die, selection->boxes, &die->boxes[i]))
-			continue;
-		request->links[request->nr_links++].box = &die->boxes[i];
-		request->nr_local += i < die->nr_local;
-	}
-	request->stand_ins = request->links + request->nr_local;
+	link = link_boxes(request->links, die->boxes, die->nr_local, *selection);
+	request->stand_ins = link;
+	request->nr_local = link - request->links;
+	link = link_boxes(link, die->boxes + die->nr_local, die->nr_boxes - die->nr_local,
+			  *selection);
+	request->nr_links = link - request->links;
+
 	request->die = die;
 	request->setting = selection->setting;
 	request->only_die = selection->only_die;
@@ -66,7 +73,8 @@ static int admit(struct iio_custom_request *request)
 		err = iio_custom_refuse(-ENOSPC, "%d events are open on this die",
 					IIO_CUSTOM_MAX_EVENTS);
 	for (i = 0; i < request->nr_links && !err; i++)
-		err = iio_custom_box_provide(request->links[i].box, die->nr_events);
+		if (request->links[i].box->nr_counters < die->nr_events)
+			err = iio_custom_box_provide(request->links[i].box, die->nr_events);
 	mutex_unlock(&die->open_lock);
 	return err;
 }

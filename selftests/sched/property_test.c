@@ -32,6 +32,11 @@ static struct unit units[UNITS];
 
 #define for_each_unit() for (struct unit *unit = units; unit < units + UNITS; unit++)
 
+unsigned int __sw_hweight8(unsigned int bits)
+{
+	return __builtin_popcount(bits);
+}
+
 /* Tries every way to give each of @count events a counter outside @used. */
 static bool any_way_fits(const u8 *allowed, int count, u8 used)
 {
