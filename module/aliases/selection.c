@@ -47,7 +47,7 @@ static bool selects(const struct word *word, const char *unit)
 {
 	return word_is(word, "all") ||
 	       word_is(word, iio_custom_is_core_unit(unit) ? "core" : "uncore") ||
-	       word_is(word, unit) || word_starts(word, unit, iio_custom_stem_length(unit));
+	       word_starts(word, unit, iio_custom_stem_length(unit));
 }
 
 bool iio_custom_aliases_wanted(const char *unit)

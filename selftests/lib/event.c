@@ -70,6 +70,9 @@ static void encode_term(struct perf_event_attr *attr, const char *pmu, const cha
 	__u64 *words[] = { &attr->config, &attr->config1, &attr->config2 };
 	int word;
 
+	/* Core aliases carry a period, which counting ignores. */
+	if (!strcmp(term, "period"))
+		return;
 	for (__u64 mask = pmu_format(pmu, term, &word); mask; mask &= mask - 1, value >>= 1)
 		if (value & 1)
 			*words[word] |= mask & -mask;

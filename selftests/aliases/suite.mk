@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+
+PROGRAMS += aliases/open_each
