@@ -5,7 +5,6 @@
 #include <time.h>
 
 #include "cost.h"
-#include "lib/sysfs.h"
 
 static const char *const names[METRICS] = {
 	[INSTRUCTIONS] = "instructions",
@@ -17,13 +16,17 @@ static const char *const names[METRICS] = {
 
 static double cross_cpu_calls(void)
 {
-	static char text[1 << 16];
+	FILE *file = fopen("/proc/interrupts", "re");
+	char line[1024], *field = NULL;
 	double sum = 0;
-	char *field;
 
-	if (!file_read(text, sizeof(text), "/proc/interrupts") || !strstr(text, "CAL:"))
+	while (file && !field && fgets(line, sizeof(line), file))
+		field = strstr(line, "CAL:");
+	if (!field)
 		errx(1, "/proc/interrupts lists no function calls");
-	field = strstr(text, "CAL:") + strlen("CAL:");
+	fclose(file);
+
+	field += strlen("CAL:");
 	for (char *before = NULL; field != before;) {
 		before = field;
 		sum += strtoull(field, &field, 10);
@@ -96,7 +99,7 @@ void run_on(int cpu)
 
 void pause_ns(__u64 ns)
 {
-	struct timespec time = { ns / (1000 * MS), ns % (1000 * MS) };
+	struct timespec time = { ns / SECOND, ns % SECOND };
 
 	nanosleep(&time, NULL);
 }

@@ -6,6 +6,7 @@
 #include "lib/lab.h"
 
 #define MS	1000000ULL
+#define SECOND	(1000 * MS)
 /* A cost is the median of this many, which leaves out the timer ticks that hit some. */
 #define ROUNDS	7
 

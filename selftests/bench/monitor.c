@@ -5,6 +5,13 @@
 
 #include "monitor.h"
 
+/* The value, or a group's size; both times; the values of the largest group here */
+#define READ_SIZE	((3 + 64) * sizeof(__u64))
+
+#define for_each_leader(leader, monitor, die) \
+	for (struct probe *leader = (monitor)->first_leader[die]; leader; \
+	     leader = leader->next_leader)
+
 const struct kind kinds[KINDS] = {
 	{ DATA_IN, MEM_WRITE }, { DATA_IN, MEM_READ },
 	{ DATA_OUT, MEM_WRITE }, { DATA_OUT, MEM_READ },
@@ -31,6 +38,13 @@ struct monitor *monitor_new(bool grouped)
 	return monitor;
 }
 
+void monitor_free(struct monitor *monitor)
+{
+	for_each_probe(probe, monitor)
+		free(probe->data);
+	free(monitor);
+}
+
 static void encode(struct perf_event_attr *attr, struct lab_event subject)
 {
 	static const char *const units[] = LAB_UNIT_NAMES;
@@ -50,7 +64,27 @@ static void encode(struct perf_event_attr *attr, struct lab_event subject)
 	event_encode(attr, pmu, terms);
 }
 
-void monitor_add(struct monitor *monitor, struct lab_event subject)
+static bool can_follow(const struct probe *probe, const struct probe *last)
+{
+	const struct lab_event *a = &probe->subject, *b = &last->subject;
+
+	return probe->attr.type == last->attr.type && a->socket == b->socket &&
+	       a->part == b->part && (a->part == LAB_ALL || a->box == b->box);
+}
+
+static void make_leader(struct monitor *monitor, struct probe *probe)
+{
+	struct probe **link = &monitor->first_leader[probe->subject.socket];
+
+	while (*link)
+		link = &(*link)->next_leader;
+	*link = probe;
+	probe->leader = probe;
+	probe->attr.disabled = true;
+	probe->data = calloc(1, READ_SIZE);
+}
+
+struct probe *monitor_add(struct monitor *monitor, struct lab_event subject)
 {
 	struct probe *probe = &monitor->probes[monitor->nr_probes];
 
@@ -58,15 +92,14 @@ void monitor_add(struct monitor *monitor, struct lab_event subject)
 		errx(1, "too many events");
 	encode(&probe->attr, subject);
 	probe->subject = subject;
-	probe->leader = probe;
-	if (monitor->grouped) {
+	if (monitor->grouped)
 		probe->attr.read_format |= PERF_FORMAT_GROUP;
-		if (monitor->nr_probes && probe[-1].attr.type == probe->attr.type &&
-		    probe[-1].subject.socket == subject.socket)
-			probe->leader = probe[-1].leader;
-	}
-	probe->attr.disabled = probe->leader == probe;
+	if (monitor->grouped && monitor->nr_probes && can_follow(probe, probe - 1))
+		probe->leader = probe[-1].leader;
+	else
+		make_leader(monitor, probe);
 	monitor->nr_probes++;
+	return probe;
 }
 
 static void add_kinds(struct monitor *monitor, int die, int box)
@@ -90,17 +123,12 @@ void monitor_add_totals(struct monitor *monitor)
 		add_kinds(monitor, die, LAB_ALL);
 }
 
-static bool is_on(const struct probe *probe, int die)
-{
-	return die == ALL_DIES || probe->subject.socket == die;
-}
-
 void monitor_open(struct monitor *monitor, int die)
 {
 	for_each_probe(probe, monitor) {
-		if (!is_on(probe, die))
+		if (probe->subject.socket != die)
 			continue;
-		probe->fd = event_open_attr(&probe->attr, -1, reading_cpu[probe->subject.socket],
+		probe->fd = event_open_attr(&probe->attr, -1, reading_cpu[die],
 					    probe->leader == probe ? -1 : probe->leader->fd);
 		if (probe->fd < 0)
 			errx(1, "open of %#llx: %s", probe->attr.config, strerror(-probe->fd));
@@ -109,8 +137,8 @@ void monitor_open(struct monitor *monitor, int die)
 
 static void tell_leaders(struct monitor *monitor, int die, unsigned long request)
 {
-	for_each_probe(probe, monitor)
-		if (is_on(probe, die) && probe->leader == probe && ioctl(probe->fd, request, 0))
+	for_each_leader(leader, monitor, die)
+		if (ioctl(leader->fd, request, 0))
 			err(1, "perf ioctl");
 }
 
@@ -126,25 +154,34 @@ void monitor_disable(struct monitor *monitor, int die)
 
 void monitor_read(struct monitor *monitor, int die)
 {
-	/* The value, or a group's size; both times; a group's values */
-	__u64 data[3 + MAX_PROBES];
-
-	for_each_probe(probe, monitor) {
-		if (!is_on(probe, die))
-			continue;
-		if (probe->leader == probe && read(probe->fd, data, sizeof(data)) <= 0)
+	for_each_leader(leader, monitor, die)
+		if (read(leader->fd, leader->data, READ_SIZE) <= 0)
 			err(1, "perf read");
-		probe->count.value = data[monitor->grouped ? 3 + probe - probe->leader : 0];
-		probe->count.enabled = data[1];
-		probe->count.running = data[2];
-	}
 }
 
 void monitor_close(struct monitor *monitor, int die)
 {
 	for_each_probe(probe, monitor)
-		if (is_on(probe, die))
+		if (probe->subject.socket == die)
 			close(probe->fd);
+}
+
+void on_all_dies(void (*step)(struct monitor *monitor, int die), struct monitor *monitor)
+{
+	for (int die = 0; die < dies; die++)
+		step(monitor, die);
+}
+
+struct count probe_count(const struct probe *probe)
+{
+	const __u64 *data = probe->leader->data;
+	bool grouped = probe->attr.read_format & PERF_FORMAT_GROUP;
+
+	return (struct count){
+		.value = data[grouped ? 3 + probe - probe->leader : 0],
+		.enabled = data[1],
+		.running = data[2],
+	};
 }
 
 static void inject(struct lab_event subject, __u64 amount)
@@ -160,18 +197,23 @@ static void inject(struct lab_event subject, __u64 amount)
 	}
 }
 
+static __u64 uncounted(const struct probe *probe)
+{
+	return lab_total(probe->subject) - probe_count(probe).value;
+}
+
 void monitor_verify(struct monitor *monitor)
 {
-	__u64 offset[MAX_PROBES];
+	__u64 before[MAX_PROBES];
 
-	monitor_read(monitor, ALL_DIES);
+	on_all_dies(monitor_read, monitor);
 	for_each_probe(probe, monitor)
-		offset[probe - monitor->probes] = lab_total(probe->subject) - probe->count.value;
+		before[probe - monitor->probes] = uncounted(probe);
 	for_each_probe(probe, monitor)
 		inject(probe->subject, 1000 + probe - monitor->probes);
-	monitor_read(monitor, ALL_DIES);
+	on_all_dies(monitor_read, monitor);
 	for_each_probe(probe, monitor)
-		if (offset[probe - monitor->probes] + probe->count.value != lab_total(probe->subject))
+		if (uncounted(probe) != before[probe - monitor->probes])
 			errx(1, "event %#llx of socket %d miscounts", probe->attr.config,
 			     probe->subject.socket);
 }

@@ -26,13 +26,15 @@ struct probe {
 	struct perf_event_attr attr;
 	struct lab_event subject;	/* what it must count; the box and part may be LAB_ALL */
 	struct probe *leader;		/* itself, if it stands alone */
-	struct count count;		/* as of the last read */
+	struct probe *next_leader;	/* on the same die */
+	__u64 *data;			/* a leader's last read */
 	int fd;
 };
 
 struct monitor {
-	bool grouped;			/* neighbours with one PMU and die form a group */
+	bool grouped;			/* a group for each port, or else as large as can be */
 	int nr_probes;
+	struct probe *first_leader[MAX_DIES];
 	struct probe probes[MAX_PROBES];
 };
 
@@ -48,18 +50,25 @@ struct monitor {
 void choose_driver(const char *name);
 
 struct monitor *monitor_new(bool grouped);
+void monitor_free(struct monitor *monitor);
 /* Only our driver can take LAB_ALL for a box. */
-void monitor_add(struct monitor *monitor, struct lab_event subject);
+struct probe *monitor_add(struct monitor *monitor, struct lab_event subject);
 /* The four kinds on every stack, with as few descriptors as the driver allows */
 void monitor_add_totals(struct monitor *monitor);
 void monitor_add_stacks(struct monitor *monitor);
 
-/* @die may be ALL_DIES. Events are opened disabled. */
+/* Events are opened disabled. */
 void monitor_open(struct monitor *monitor, int die);
 void monitor_enable(struct monitor *monitor, int die);
 void monitor_read(struct monitor *monitor, int die);
 void monitor_disable(struct monitor *monitor, int die);
 void monitor_close(struct monitor *monitor, int die);
+
+/* Does one of the five on every die. */
+void on_all_dies(void (*step)(struct monitor *monitor, int die), struct monitor *monitor);
+
+/* As of the last read */
+struct count probe_count(const struct probe *probe);
 
 /* Ends the program unless each event counts exactly what happens to its subject. */
 void monitor_verify(struct monitor *monitor);

@@ -6,6 +6,7 @@ BEGIN {
 	peer_name["uncore"] = "uncore_*_N"
 	peer_name["iostat"] = "perf iostat"
 	peer_name["pcm"] = "pcm-iio"
+	peer_name["unloaded"] = "no module"
 }
 
 FILENAME == ARGV[1] {
@@ -33,6 +34,8 @@ function our_figure(machine, work, metric,    borrowed, direct)
 {
 	borrowed = figure(machine, "borrowed", work, metric)
 	direct = figure(machine, "direct", work, metric)
+	if (borrowed == "" && direct == "")
+		return figure(machine, "ours", work, metric)
 	if (borrowed == "" || direct == "")
 		return borrowed == "" ? direct : borrowed
 	return (borrowed < direct) == more_is_better(metric) ? borrowed : direct

@@ -8,11 +8,14 @@ BEGIN {
 	heading["reads"] = "MSR reads"
 	heading["writes"] = "MSR writes"
 	heading["calls"] = "Cross-CPU calls"
+	heading["megabytes"] = "Megabytes"
 	heading["descriptors"] = "Descriptors"
 }
 
-function is_met(target, ours, theirs, metric,    bound)
+function is_met(target, ours, theirs, metric, limit,    bound)
 {
+	if (target ~ /limit/ && ours >= 0.97 * limit)
+		return 1
 	bound = target
 	gsub(/[^0-9.]/, "", bound)
 	bound += 0
@@ -35,15 +38,19 @@ function put(title, text)
 		used[column]
 }
 
-function add_row(machine, work, metric, peer, target, label,    ours, theirs, times, i)
+function add_row(machine, work, metric, peer, target, label,
+		 pair, peer_work, ours, theirs, times, i)
 {
+	i = split(work, pair, ":")
+	peer_work = pair[i]
+	work = pair[1]
 	ours = our_figure(machine, work, metric)
-	theirs = figure(machine, peer, work, metric)
+	theirs = figure(machine, peer, peer_work, metric)
 	if (ours == "" || (peer != "" && theirs == ""))
 		return
 	if (target != "") {
 		nr_targets++
-		if (is_met(target, ours, theirs, metric)) {
+		if (is_met(target, ours, theirs, metric, our_figure(machine, work, "limit"))) {
 			target = target " met"
 		} else {
 			target = target " MISSED"
@@ -60,10 +67,12 @@ function add_row(machine, work, metric, peer, target, label,    ours, theirs, ti
 	put("Peer's", number(theirs))
 	put("Borrowed", number(figure(machine, "borrowed", work, metric)))
 	put("Direct", number(figure(machine, "direct", work, metric)))
-	put("Ratio", times == "" ? "-" : sprintf(times < 10 ? "%.2fx" : "%.0fx", times))
+	put("Ours", number(figure(machine, "ours", work, metric)))
+	put("Ratio", times == "" ? "-" : sprintf(times < 10 ? "%.2fx" : "%.1fx", times))
 	put("Target", target)
 	for (i = 1; i <= nr_further; i++)
-		put(heading[further[i]], number(figure(machine, peer, work, further[i])) " / " \
+		put(heading[further[i]],
+		    (peer ? number(figure(machine, peer, peer_work, further[i])) " / " : "") \
 		    number(our_figure(machine, work, further[i])))
 }
 

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* usage: sample DRIVER. The cost of reading a set of events once, and of its whole life. */
+/*
+ * Usage: sample DRIVER [brief]
+ *
+ * The cost of reading a set of events once, and of its whole life.
+ */
 #include "cost.h"
 #include "monitor.h"
 
@@ -73,31 +77,36 @@ static void record_work(const char *set, const char *what, struct cost cost,
 	record(work, "checks-a-box", (cost.of[MSR_READS] - cost.of[IIO_COUNTER_READS]) / boxes);
 }
 
-static void measure_set(const char *set, void (*add)(struct monitor *), bool grouped)
+static void measure_set(const char *set, void (*add)(struct monitor *), bool grouped,
+			enum reader furthest)
 {
 	struct monitor *monitor = monitor_new(grouped);
 
 	add(monitor);
-	monitor_open(monitor, ALL_DIES);
-	monitor_enable(monitor, ALL_DIES);
-	for (enum reader reader = OWN; reader < READERS; reader++)
+	on_all_dies(monitor_open, monitor);
+	on_all_dies(monitor_enable, monitor);
+	for (enum reader reader = OWN; reader <= furthest; reader++)
 		record_work(set, reader_names[reader], measure(monitor_read, monitor, reader),
 			    monitor);
 	monitor_verify(monitor);
-	monitor_close(monitor, ALL_DIES);
+	on_all_dies(monitor_close, monitor);
 
 	record_work(set, "life", measure(live, monitor, OWN), monitor);
-	free(monitor);
+	monitor_free(monitor);
 }
 
 int main(int argc, char **argv)
 {
 	choose_driver(argv[1]);
+	if (argv[2]) {
+		measure_set("sockets", monitor_add_totals, true, OWN);
+		return 0;
+	}
 	for (int grouped = 0; grouped <= 1; grouped++) {
-		measure_set("totals", monitor_add_totals, grouped);
-		measure_set("stacks", monitor_add_stacks, grouped);
+		measure_set("totals", monitor_add_totals, grouped, REMOTE);
+		measure_set("stacks", monitor_add_stacks, grouped, REMOTE);
 	}
 	if (pmu_exists("uncore_cha_0"))
-		measure_set("cha", add_cha_event, false);
+		measure_set("cha", add_cha_event, false, REMOTE);
 	return 0;
 }

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Usage: share DRIVER
+ *
+ * How much of the time events are counted when they outnumber the counters,
+ * and how wrong that makes their scaled counts.
+ */
+#include <err.h>
+#include <math.h>
+#include <time.h>
+
+#include "ports.h"
+
+#define MONITORS	8
+
+/* The kernel's rotation is tied to its clock; the same phase makes runs repeat. */
+static void await_whole_second(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	time = (struct timespec){ .tv_sec = time.tv_sec + 1 };
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
+}
+
+static double least_share(struct monitor *monitor)
+{
+	double least = 1;
+
+	for_each_probe(probe, monitor)
+		least = fmin(least, count_share(probe_count(probe)));
+	return 100 * least;
+}
+
+static double mean_error(struct monitor *monitor)
+{
+	struct { struct count count; __u64 truth; } last[MAX_PORTS * KINDS];
+	double sum = 0;
+
+	for (int interval = 0; interval <= INTERVALS; interval++) {
+		on_all_dies(monitor_read, monitor);
+		for (int i = 0; i < monitor->nr_probes; i++) {
+			struct count now = probe_count(&monitor->probes[i]), step = now;
+			__u64 truth = lab_total(monitor->probes[i].subject);
+
+			if (interval) {
+				step.value -= last[i].count.value;
+				step.enabled -= last[i].count.enabled;
+				step.running -= last[i].count.running;
+				sum += error_of(count_estimate(step), truth - last[i].truth);
+			}
+			last[i].count = now;
+			last[i].truth = truth;
+		}
+		await_whole_second();
+	}
+	return sum / INTERVALS / monitor->nr_probes;
+}
+
+/* Single events are listed kind by kind, as on a perf command line. */
+static void measure_ports(const struct ports *ports, bool grouped)
+{
+	struct monitor *monitor = monitor_new(grouped);
+	char work[64];
+
+	for (int i = 0; i < ports->count * KINDS; i++)
+		monitor_add(monitor, grouped ? port_event(ports->at[i / KINDS], i % KINDS) :
+			    port_event(ports->at[i % ports->count], i / ports->count));
+	on_all_dies(monitor_open, monitor);
+	await_whole_second();
+	on_all_dies(monitor_enable, monitor);
+	await_whole_second();
+	ports_start_bursts(ports);
+
+	snprintf(work, sizeof(work), "%s.%s", ports->name, grouped ? "group" : "single");
+	record(work, "error", mean_error(monitor));
+	record(work, "share", least_share(monitor));
+	record(work, "limit", ports_share_limit(ports));
+	lab_quiet();
+	on_all_dies(monitor_close, monitor);
+	monitor_free(monitor);
+}
+
+static int module_timers(void)
+{
+	FILE *file = fopen("/proc/timer_list", "re");
+	char line[256];
+	int timers = 0;
+
+	if (!file)
+		err(1, "/proc/timer_list");
+	while (fgets(line, sizeof(line), file))
+		timers += !!strstr(line, "[iio_custom]");
+	fclose(file);
+	return timers;
+}
+
+/* Returns the MSR writes. */
+static double measure_monitors(const char *work, int count)
+{
+	struct monitor *monitors[count];
+	struct cost cost = {};
+	double least = 100;
+
+	cost_begin(&cost);
+	for (int i = 0; i < count; i++) {
+		monitors[i] = monitor_new(true);
+		monitor_add_totals(monitors[i]);
+		on_all_dies(monitor_open, monitors[i]);
+		on_all_dies(monitor_enable, monitors[i]);
+	}
+	pause_ns(SECOND);
+	if (ours && !module_timers())
+		errx(1, "/proc/timer_list does not show the driver's timer");
+	for (int i = 0; i < count; i++) {
+		on_all_dies(monitor_read, monitors[i]);
+		least = fmin(least, least_share(monitors[i]));
+	}
+	for (int i = 0; i < count; i++) {
+		on_all_dies(monitor_close, monitors[i]);
+		monitor_free(monitors[i]);
+	}
+	cost_end(&cost);
+	record(work, "share", least);
+	record(work, "writes", cost.of[MSR_WRITES]);
+	return cost.of[MSR_WRITES];
+}
+
+static void measure_idle(void)
+{
+	struct cost cost = {};
+
+	record("idle", "timers", module_timers());
+	cost_begin(&cost);
+	pause_ns(5 * SECOND);
+	cost_end(&cost);
+	record("idle", "accesses", cost.of[MSR_READS] + cost.of[MSR_WRITES]);
+}
+
+int main(int argc, char **argv)
+{
+	double writes_of_one;
+
+	choose_driver(argv[1]);
+	run_on(reading_cpu[0]);
+	for (enum layout layout = 0; layout < LAYOUTS; layout++) {
+		struct ports ports = ports_of(layout);
+
+		measure_ports(&ports, false);
+		measure_ports(&ports, true);
+	}
+	writes_of_one = measure_monitors("monitor", 1);
+	record("monitors", "more-writes", measure_monitors("monitors", MONITORS) - writes_of_one);
+	measure_idle();
+	return 0;
+}
