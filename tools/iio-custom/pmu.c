@@ -50,7 +50,7 @@ static __u64 config_field(const char *term)
 	if (!strncmp(format, "config:", strlen("config:")))
 		field = list_to_mask(format + strlen("config:"));
 	if (!field)
-		die("cannot use %s=%s: install the command that came with the module", term, format);
+		die("cannot use %s=%s: install the command of this module", term, format);
 	free(format);
 	return field;
 }

@@ -31,18 +31,17 @@ struct drive drive_open(const char *name)
 	drive.size = lseek(drive.fd, 0, SEEK_END);
 	if (drive.size < CHUNK_BYTES)
 		die("%s holds less than 1 MiB: pick another drive", printable(drive.path));
+	drive.buffer = must(aligned_alloc(CHUNK_BYTES, CHUNK_BYTES));
 	return drive;
 }
 
 static void read_drive(const struct drive *drive)
 {
-	static _Alignas(4096) char buffer[CHUNK_BYTES];
-
 	for (off_t chunk = 0; chunk < PROBE_BYTES / CHUNK_BYTES; chunk++) {
 		off_t offset = chunk % (drive->size / CHUNK_BYTES) * CHUNK_BYTES;
 
 		errno = EIO;
-		if (pread(drive->fd, buffer, CHUNK_BYTES, offset) != CHUNK_BYTES)
+		if (pread(drive->fd, drive->buffer, CHUNK_BYTES, offset) != CHUNK_BYTES)
 			die_errno("cannot read %s", printable(drive->path));
 	}
 }

@@ -11,6 +11,7 @@ struct drive {
 	char *path;
 	int fd;			/* read-only */
 	off_t size;
+	void *buffer;
 };
 
 /* An inbound-write event, and the bytes that it saw above its background traffic */

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define __printf(string, first)	__attribute__((__format__(__printf__, string, first)))
+#define __printf(string, first)	__attribute((format(printf, string, first)))
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define NSEC_PER_MSEC		1000000ULL
 #define NSEC_PER_SEC		1000000000ULL
