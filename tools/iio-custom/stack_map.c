@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <string.h>
 
 #include "stack_map.h"
@@ -24,15 +25,25 @@ static const char *root_port(const struct device *device)
 	return top;
 }
 
-/* Whether an item's key is @address, or the bus of @address if @whole_bus */
-static bool names(const char *item, __u64 address, bool whole_bus)
+static bool is_for_port(const char *item, const char *port)
 {
-	char *key = new_text("%.*s%s", (int)strcspn(item, "="), item, whole_bus ? ":0.0" : "");
+	unsigned int domain, bus, slot, function;
 	__u64 bdf;
-	bool same = parse_address(key, &bdf) == 4 && bdf == address;
 
-	free(key);
-	return same;
+	return sscanf(item, "%x :%x :%x .%x", &domain, &bus, &slot, &function) == 4 &&
+	       parse_address(port, &bdf) && bdf == iio_custom_bdf(domain, bus, slot, function);
+}
+
+/* The module takes each root bus and each box only once. */
+static bool is_for_bus_or_box(const char *item, const char *root_bus, const struct stack *stack)
+{
+	unsigned int domain, bus, socket, box;
+	char address[ADDRESS_SIZE + 2];
+
+	if (sscanf(item, "%x :%x =%u .%u", &domain, &bus, &socket, &box) != 4)
+		return false;
+	snprintf(address, sizeof(address), "%04x:%02x", domain, bus);
+	return !strcmp(address, root_bus) || (socket == stack->socket && box == stack->box);
 }
 
 char *fixed_stack_map(const struct device *device, const struct stack *stack, unsigned int part)
@@ -42,17 +53,20 @@ char *fixed_stack_map(const struct device *device, const struct stack *stack, un
 	const char *root = strstr(device->path, "/pci") + strlen("/pci");
 	char *bus = must(strndup(root, strcspn(root, "/")));
 	bool move_bus = strcmp(bus, stack->root_bus);
-	char *current = current_stack_map(), *first = new_text("%s:0.0", bus), *map;
-	__u64 port_bdf = 0, bus_bdf = 0;
+	char *current = current_stack_map(), *map;
 	size_t size;
 	FILE *out = must(open_memstream(&map, &size));
 
-	parse_address(port, &port_bdf);
-	parse_address(first, &bus_bdf);
 	fputs("stack_map=", out);
 	for (char *item = strtok(current, ","); item; item = strtok(NULL, ",")) {
-		if (!names(item, port_bdf, false) && !(move_bus && names(item, bus_bdf, true)))
-			fprintf(out, "%s,", item);
+		if (is_for_port(item, port) || (move_bus && is_for_bus_or_box(item, bus, stack)))
+			continue;
+		/* Without its spaces, so that the result is one word to a shell */
+		for (; *item; item++) {
+			if (!isspace((unsigned char)*item))
+				fputc(*item, out);
+		}
+		fputc(',', out);
 	}
 	/* A root bus belongs to one stack, so this corrects the drive's neighbours too. */
 	if (move_bus)
@@ -62,7 +76,6 @@ char *fixed_stack_map(const struct device *device, const struct stack *stack, un
 	fclose(out);
 
 	free(current);
-	free(first);
 	free(bus);
 	return map;
 }

@@ -88,18 +88,20 @@ int stat_command(const struct options *options)
 	pid_t child = 0;
 	sigset_t mask;
 	__u64 start;
+	FILE *file;
 
 	meter_start(&meter, options->operands, options->directions);
 	start = now_ns();
 	ticker_start(options->interval_ms ?: DEFAULT_INTERVAL_MS, &mask);
 	if (*options->operands)
 		warn_of_sharing(meter.topology);
-	rows_start(&rows, &meter, options->format, open_output(options->output));
+	file = open_output(options->output);
 
 	/* In this order, so that the command does not inherit our CPU */
 	if (options->command)
 		child = spawn(options->command, &mask);
 	meter_move_close(&meter);
+	rows_start(&rows, &meter, options->format, file);
 
 	for (__u64 samples = 1; more; samples++) {
 		more = wait_for_tick(child, &status) && samples != options->count;
