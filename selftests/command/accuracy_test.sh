@@ -1,0 +1,85 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The figures of "stat" against fio and against known traffic. Needs --icount.
+
+# shellcheck source=selftests/command/common.sh
+. "${0%/*}/common.sh"
+
+read_lab_drives
+
+# Two drives read and one writes, each at its own rate, while all is counted in turns.
+agrees_with_fio()
+{
+	local csv i moved counted jobs=()
+	local modes=(read read write) directions=(ib_write ib_write ib_read) speeds=(96 64 80)
+
+	for i in 0 1 2; do
+		jobs+=(--name="job$i" --filename="$(drive_device "${drives[i]}")"
+		       --rw="${modes[i]}" --rate="${speeds[i]}m" --size="$((2 * speeds[i]))m")
+	done
+	csv=$(iio-custom stat --csv -- fio --thread --direct=1 --bs=64k --invalidate=0 \
+		--output-format=json --output="$scratch/fio" "${jobs[@]}")
+	for i in 0 1 2; do
+		moved=$(jq ".jobs[$i].${modes[i]}.io_bytes" "$scratch/fio")
+		counted=$(csv_field "$csv" "${drives[i]}" "${directions[i]}" bytes)
+		note "${drives[i]}: fio $moved, stat $counted," \
+		     "$(csv_field "$csv" "${drives[i]}" "${directions[i]}" counted_percent)% counted"
+		expect_near "$counted" "$moved" 1 "${drives[i]}"
+	done
+	expect_eq "$(csv_field "$csv" "${drives[3]}" ib_write bytes)" 0 "the idle drive"
+}
+
+# ports_on_stack_of ADDRESS: the occupied ones
+ports_on_stack_of()
+{
+	labctl devices drive | awk -v socket="${socket[$1]}" -v box="${box[$1]}" '
+		$2 == socket && $3 == box { ports++ } END { print ports }'
+}
+
+# A box has two counters for the events 0x83 and two for 0xc0. ob_read is of the first
+# kind before Granite Rapids.
+hardware_limit()
+{
+	local rivals=2 ports
+
+	ports=$(ports_on_stack_of "$1")
+	if [[ $LAB_MACHINE != gnr ]]; then
+		rivals=3
+		[[ $2 != ob_write ]] || rivals=1
+	fi
+	rivals=$((rivals * ports))
+	echo $((rivals > 2 ? 200 / rivals : 100))
+}
+
+each_figure_is_right_and_counted_as_long_as_possible()
+{
+	local csv drive direction limit rate=0
+	local -A rates
+
+	for drive in "${drives[@]:0:4}"; do
+		for direction in {ib,ob}_{write,read}; do
+			rate=$((rate + 1000000))
+			rates[$drive$direction]=$rate
+			steady "$drive" "$direction" "$rate"
+		done
+	done
+	csv=$(iio-custom stat --csv -I 2000 -n 1)
+	for drive in "${drives[@]:0:4}"; do
+		for direction in {ib,ob}_{write,read}; do
+			rate=${rates[$drive$direction]}
+			limit=$(hardware_limit "$drive" "$direction")
+			expect_near "$(csv_field "$csv" "$drive" "$direction" bytes_per_second)" \
+				"$rate" 1 "rate of $drive $direction"
+			expect_near "$(csv_field "$csv" "$drive" "$direction" bytes)" \
+				$((2 * rate)) 1 "bytes of $drive $direction"
+			expect_between "$(csv_field "$csv" "$drive" "$direction" counted_percent)" \
+				$((limit - 2)) $((limit + 1)) "share of $drive $direction"
+		done
+	done
+}
+
+tap_test "agrees with fio within 1%" agrees_with_fio
+tap_test "each figure is right, and counted as long as the hardware allows" \
+	each_figure_is_right_and_counted_as_long_as_possible
+tap_done

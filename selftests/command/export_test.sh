@@ -1,0 +1,120 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# "export", through a real node_exporter and promtool
+
+# shellcheck source=selftests/command/common.sh
+. "${0%/*}/common.sh"
+
+read_lab_drives
+drive=${drives[0]}
+file=$scratch/iio_custom.prom
+
+# value METRIC ADDRESS DIRECTION [FILE]
+value()
+{
+	awk -v series="^iio_custom_$1[{].*device=\"$2\".*direction=\"$3\"" \
+		'$0 ~ series { printf "%.0f\n", $NF * scale }' \
+		scale="${scale:-1}" "${4:-$file}"
+}
+
+has_series()
+{
+	[[ -e $file && $(value bytes_total "$1" ib_write) ]]
+}
+
+lacks_series()
+{
+	! has_series "$1"
+}
+
+has_counted()
+{
+	(($(value bytes_total "$1" ib_write) >= $2))
+}
+
+start_export()
+{
+	in_background iio-custom export -o "$file" "$@"
+	eventually has_series "$drive"
+}
+
+node_exporter_serves_it()
+{
+	local address=127.0.0.1:19100 metric
+
+	fake_interfaces "$drive" "$ODD_NAME"
+	start_export -I 300 -e ib_write
+	in_background prometheus-node-exporter --web.listen-address="$address" --log.level=error \
+		--web.disable-exporter-metrics --collector.disable-defaults --collector.textfile \
+		--collector.textfile.directory="$scratch"
+	drive_read "$drive" 32
+	eventually has_counted "$drive" $((32 * MIB))
+	eventually curl -sf --noproxy '*' -o "$scratch/served" "http://$address/metrics"
+
+	grep -qx 'node_textfile_scrape_error 0' "$scratch/served"
+	expect_near "$(value bytes_total "$drive" ib_write "$scratch/served")" $((32 * MIB)) 1
+	expect_eq "$(value bytes_total "${drives[1]}" ib_write "$scratch/served")" 0
+	expect_eq "$(scale=100 value coverage_ratio "$drive" ib_write "$scratch/served")" 100
+	grep -qF ' =\"a,\\\\x1b[2J\\xff"' "$scratch/served"
+	promtool check metrics <"$file"
+
+	grep -o 'iio_custom_[a-z_]*' "$SOURCE/grafana-dashboard.json" | while read -r metric; do
+		grep -q "^$metric{" "$scratch/served" || fail "the dashboard's $metric is not served"
+	done
+}
+
+# Intervals this short often pass without a turn on the hardware.
+totals_never_decrease_and_no_file_is_partial()
+{
+	local i text
+
+	steady "$drive" ib_write 40000000
+	start_export -I 10
+	for ((i = 0; i < 100; i++)); do
+		text=$(<"$file")
+		[[ ${text##*$'\n'} == iio_custom_link_capacity* ]] || fail "cut short: $text"
+		echo "$text"
+	done >"$scratch/copies"
+	value bytes_total "$drive" ib_write "$scratch/copies" >"$scratch/totals"
+	sort -nc "$scratch/totals"
+	(($(uniq "$scratch/totals" | wc -l) > 1))
+}
+
+marks_estimates()
+{
+	start_export -I 1000
+	expect_between "$(scale=100 value coverage_ratio "$drive" ib_write)" 1 90
+	expect_eq "$(scale=100 value coverage_ratio "$drive" ob_write)" 100
+}
+
+follows_a_drive_that_goes_and_returns()
+{
+	local other=${drives[2]}
+
+	start_export -I 100 -e ib_write
+	drive_read "$other" 8
+	eventually has_counted "$other" $((8 * MIB))
+	remove_device "$other"
+	eventually lacks_series "$other"
+	rescan_for "$other"
+	eventually has_series "$other"
+	drive_read "$other" 8
+	eventually has_counted "$other" $((16 * MIB))
+}
+
+leaves_no_stale_file()
+{
+	umask 077
+	start_export -I 100
+	expect_eq "$(stat -c %a "$file")" 644
+	stop "$job"
+	expect_eq "$(find "$scratch" -name '*.prom*')" ""
+}
+
+tap_test "node_exporter serves it, and promtool accepts it" node_exporter_serves_it
+tap_test "totals never decrease, and no file is partial" totals_never_decrease_and_no_file_is_partial
+tap_test "coverage marks estimates" marks_estimates
+tap_test "follows a drive that goes and returns" follows_a_drive_that_goes_and_returns
+tap_test "is readable by all, and leaves no stale file" leaves_no_stale_file
+tap_done

@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# A drive that the module cannot place: on a CPU without a map, or under VMD
+
+# shellcheck source=selftests/command/common.sh
+. "${0%/*}/common.sh"
+
+read_lab_drives
+
+check_finds_its_place()
+{
+	local name=a drive
+
+	if [[ $LAB_MACHINE == *-vmd ]]; then
+		name=vmd1
+		modprobe vmd
+		defer modprobe -r vmd
+		eventually has_disk "$(address_of $name)"
+	fi
+	drive=$(address_of $name)
+	refused 1 "no known port.*iio-custom check" iio-custom stat "$drive" -- true
+	expect_match "$(iio-custom list)" "on no known port.*$drive"
+
+	module_restore_later
+	check_fixes "$drive"
+	iio-custom stat "$drive" -- true
+}
+
+tap_test "check finds its place" check_finds_its_place
+tap_done
