@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # The lab's kernels. Each is a directory that holds vmlinux, lib/modules/,
-# build (the headers) and, if the host's compiler will not do, cc.
+# build (the headers) and, if the headers ask for a compiler that Debian 12 lacks, cc.
 
 declare -A DEBIAN_RELEASE=(
 	[5.10]=bullseye [6.1]=bookworm [6.12]=bookworm [7.3]=trixie
@@ -79,6 +79,8 @@ make_kernel() {
 		compiler=$(provide gcc-14)
 		relocate "$compiler" usr/lib/linux-kbuild-*
 		ln -s "$compiler/usr/bin/x86_64-linux-gnu-gcc-14" cc
+	elif [[ $release == bullseye ]]; then
+		ln -s /usr/bin/gcc cc
 	fi
 }
 
