@@ -13,6 +13,7 @@
 
 #include <linux/hrtimer.h>
 #include <linux/kobject.h>
+#include <linux/pci_regs.h>
 #include <linux/perf_event.h>
 #include <linux/sched/isolation.h>
 #include <linux/slab.h>
@@ -29,6 +30,10 @@
 #define native_rdmsrq		__rdmsr
 #define wrmsrq			wrmsrl
 #define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
+#endif
+
+#ifndef PCI_EXT_CAP_ID_DVSEC
+#define PCI_EXT_CAP_ID_DVSEC	0x23
 #endif
 
 #ifndef kzalloc_obj
