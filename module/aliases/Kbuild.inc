@@ -44,3 +44,6 @@ $(obj)/$(aliases)/packed.o: $(obj)/$(aliases)/catalogue.bin
 
 targets += $(aliases)/catalogue.bin
 clean-files += $(aliases)/importer $(aliases)/user.events
+
+# Linux 5.10 does not work this out for a program in a subdirectory.
+$(foreach program,$(hostprogs),$(eval $(obj)/$(program): $(addprefix $(obj)/,$($(program)-objs))))
