@@ -28,7 +28,8 @@ stays_out_and_says_why()
 	module_unload
 
 	expect_eq "$(uncore_accesses)" "$accesses" "MSR accesses"
-	expect_eq "$(labctl writes)" "" "MSR writes"
+	# The kernel pauses its core PMU, through this MSR, whenever a perf event comes or goes.
+	expect_eq "$(labctl writes | awk '$2 != "0x38f"')" "" "MSR writes"
 	expect_eq "$(log_since | grep -vc taint)" 1 "log lines"
 	expect_match "$(log_since)" "no IIO PMU: .*$reason"
 }

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Loading and unloading iio_custom. Outside the lab these end the program. */
+/* Reloading iio_custom with parameters. Outside the lab these end the program. */
 #ifndef SELFTESTS_MODULE_H
 #define SELFTESTS_MODULE_H
 
 #include "sysfs.h"
 
-/* These return 0 or -errno. */
-int module_unload(void);
+/* Returns 0 or -errno. */
 PRINTF(1, 2) int module_reload(const char *format, ...);
 
 /* Without parameters, as the lab loads it */
