@@ -4,6 +4,8 @@
 
 #define ALL		(~0U)
 #define COUNTER_RANGE	(IIO_CUSTOM_BITS(47, 0) + 1)
+/* Two minutes of a saturated link; a far longer step across zero can only be a reset. */
+#define LONG_STEP	(COUNTER_RANGE / 128 + 1)
 #define PEER		"iio_custom/ib_peer_write"
 
 FIXTURE(counter) {
@@ -29,6 +31,12 @@ FIXTURE_TEARDOWN(counter)
 static unsigned int counters_in_use(struct lab_event event)
 {
 	return lab_counters_of(event.socket, event.box, event.event);
+}
+
+static void preset_counters(struct lab_event box, __u64 value)
+{
+	for (int i = 0; i < IIO_COUNTERS; i++)
+		lab_poke(box, LAB_COUNTER + i, value);
 }
 
 TEST_F(counter, a_socket_sums_all_its_stacks_and_parts)
@@ -237,8 +245,7 @@ TEST_F(counter, a_wrap_loses_nothing)
 	struct event event;
 	int counter;
 
-	for (int i = 0; i < IIO_COUNTERS; i++)
-		lab_poke(self->box, LAB_COUNTER + i, COUNTER_RANGE - 1000);
+	preset_counters(self->box, COUNTER_RANGE - 1000);
 	ASSERT_EQ(0, event_open(&event, 0, PEER "/"));
 	ASSERT_NE(0, counters_in_use(self->peer));
 	counter = __builtin_ctz(counters_in_use(self->peer));
@@ -253,24 +260,23 @@ TEST_F(counter, a_wrap_loses_nothing)
 
 TEST_F(counter, a_total_outgrows_the_counter)
 {
-	const __u64 step = COUNTER_RANGE / 2 - 1;
 	struct event event;
 
 	ASSERT_EQ(0, event_open(&event, 0, PEER "/"));
-	for (int i = 1; i <= 10; i++) {
-		lab_inject(self->peer, step);
-		EXPECT_EQ(i * step, event_read(&event).value);
+	for (__u64 total = LONG_STEP; total < 3 * COUNTER_RANGE; total += LONG_STEP) {
+		lab_inject(self->peer, LONG_STEP);
+		ASSERT_EQ(total, event_read(&event).value);
 	}
 }
 
-TEST_F(counter, an_event_that_nobody_reads_survives_a_full_turn)
+TEST_F(counter, an_event_that_nobody_reads_is_polled_across_a_wrap)
 {
-	const __u64 step = COUNTER_RANGE / 8 * 3;
 	struct event event;
 
+	preset_counters(self->box, COUNTER_RANGE - LONG_STEP - 1000);
 	ASSERT_EQ(0, event_open(&event, EVENT_ON_DIE(self->peer.socket), PEER ",stack_mask=%#x/",
 				self->stack_mask));
-	lab_inject(self->peer, step);
+	lab_inject(self->peer, LONG_STEP);
 	for (int i = 0; i < 2; i++) {
 		__u64 reads = lab_tally(LAB_IIO_COUNTER_READS, LAB_ALL);
 
@@ -278,9 +284,9 @@ TEST_F(counter, an_event_that_nobody_reads_survives_a_full_turn)
 			ASSERT_LT(ticks, 150) TH_LOG("no poll within 15 s");
 			usleep(100000);
 		}
-		lab_inject(self->peer, step);
+		lab_inject(self->peer, LONG_STEP);
 	}
-	EXPECT_EQ(3 * step, event_read(&event).value);
+	EXPECT_EQ(3 * LONG_STEP, event_read(&event).value);
 }
 
 TEST_F(counter, closing_frees_every_box)

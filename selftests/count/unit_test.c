@@ -104,10 +104,11 @@ TEST_F(unit, survives_wraps)
 	__u64 sum = 0;
 
 	ASSERT_EQ(0, event_open(&event, 0, "iio_custom_%s/%s/", variant->name, variant->alias));
-	for (int i = 0; i < 5; i++) {
+	/* Each box goes once round its 48 bits. */
+	for (int i = 0; i < 65; i++) {
 		sum += inject(0, variant->unit, variant->event, variant->umask,
-			      IIO_CUSTOM_BITS(46, 46));
-		EXPECT_EQ(sum, event_read(&event).value);
+			      IIO_CUSTOM_BITS(42, 42));
+		ASSERT_EQ(sum, event_read(&event).value);
 	}
 }
 

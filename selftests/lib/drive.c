@@ -16,8 +16,11 @@
 #include "lab.h"
 #include "sysfs.h"
 
-/* Each request costs some hundred bytes of queue traffic, so they are large. */
-#define REQUEST_SIZE	MIB
+/*
+ * The most that is always one command, however scattered its pages are. The
+ * drive reads a page list of up to 4 KiB for each, which keeps that under 1%.
+ */
+#define REQUEST_SIZE	(127 * 4096)
 /* A transfer goes round the start of the drive, so any drive is big enough. */
 #define SPAN		(16 * MIB)
 

@@ -105,11 +105,12 @@ drive_read()
 	dd if="$(drive_device "$1")" of=/dev/null bs=1M count="$2" iflag=direct status=none
 }
 
-# drive_write ADDRESS MIB: an inbound read
+# drive_write ADDRESS MIB: an inbound read; drive.c explains the block size
 drive_write()
 {
 	in_lab || return
-	dd if=/dev/zero of="$(drive_device "$1")" bs=1M count="$2" oflag=direct status=none
+	dd if=/dev/zero of="$(drive_device "$1")" bs=508K count="$2M" iflag=count_bytes \
+		oflag=direct status=none
 }
 
 # as_command FUNCTION ARGUMENT...: sets the array $workload, to follow "perf stat --"
