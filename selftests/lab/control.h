@@ -15,7 +15,7 @@
 
 #include "qemu/protocol.h"
 
-/* Returns 0 or an errno: ENOSYS outside the lab, ENOENT past the end of a list. */
+/* Returns 0 or an error: -EOPNOTSUPP outside the lab, -ENOENT past the end of a list. */
 static inline int lab_try(const struct lab_request *request, uint64_t *result)
 {
 	uint32_t status = LAB_MAGIC, magic, subleaf = 0;
@@ -24,7 +24,7 @@ static inline int lab_try(const struct lab_request *request, uint64_t *result)
 		     : "+a" (status), "=b" (magic), "+c" (subleaf), "=d" (*result)
 		     : "S" (request)
 		     : "memory");
-	return magic == LAB_MAGIC ? (int)status : ENOSYS;
+	return magic == LAB_MAGIC ? (int)status : -EOPNOTSUPP;
 }
 
 static inline uint64_t lab_call(enum lab_call call, struct lab_event event,
@@ -36,7 +36,7 @@ static inline uint64_t lab_call(enum lab_call call, struct lab_event event,
 
 	if (error) {
 		fprintf(stderr, "lab: call %d (socket %d, unit %d, box %d, part %d): %s\n", call,
-			event.socket, event.unit, event.box, event.part, strerror(error));
+			event.socket, event.unit, event.box, event.part, strerror(-error));
 		abort();
 	}
 	return result;

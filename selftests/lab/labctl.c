@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* control.h for scripts. */
 #include <err.h>
-#include <inttypes.h>
 
 #include "control.h"
 
@@ -139,7 +138,7 @@ static void do_devices(char **args)
 		printf("%s %d", d.address, d.socket);
 		print_place(d.box);
 		print_place(d.part);
-		printf(" %s %s %s 0x%" PRIx64 " %s\n", d.port, d.kind, d.name, d.bdf,
+		printf(" %s %s %s 0x%lx %s\n", d.port, d.kind, d.name, d.bdf,
 		       d.present ? "present" : "absent");
 	}
 }
@@ -175,12 +174,12 @@ static void do_quiet(char **args)
 
 static void do_total(char **args)
 {
-	printf("%" PRIu64 "\n", lab_total(parse_event(args)));
+	printf("%lu\n", lab_total(parse_event(args)));
 }
 
 static void do_peek(char **args)
 {
-	printf("0x%" PRIx64 "\n", lab_peek(parse_box(args), parse_register(args[3])));
+	printf("0x%lx\n", lab_peek(parse_box(args), parse_register(args[3])));
 }
 
 static void do_poke(char **args)
@@ -190,13 +189,13 @@ static void do_poke(char **args)
 
 static void do_tally(char **args)
 {
-	printf("%" PRIu64 "\n", lab_tally(parse_name(args[0], tallies, LAB_TALLIES),
-					  args[1] ? parse_place(args[1]) : LAB_ALL));
+	printf("%lu\n", lab_tally(parse_name(args[0], tallies, LAB_TALLIES),
+				  args[1] ? parse_place(args[1]) : LAB_ALL));
 }
 
 static void do_now(char **args)
 {
-	printf("%" PRIu64 "\n", lab_now());
+	printf("%lu\n", lab_now());
 }
 
 static void do_record(char **args)
@@ -209,7 +208,7 @@ static void do_writes(char **args)
 	struct lab_write write;
 
 	for (int i = 0; lab_get_write(i, &write); i++)
-		printf("%d %#x 0x%" PRIx64 "\n", write.cpu, write.msr, write.value);
+		printf("%d %#x 0x%lx\n", write.cpu, write.msr, write.value);
 }
 
 static void do_plug(char **args)

@@ -24,14 +24,24 @@ static const struct style {
 static const char *const unit_names[] = LAB_UNIT_NAMES;
 static bool socket_frozen[MAX_SOCKETS];
 
+struct box *boxes;
+
 static const struct style *style_of(const struct box *box)
 {
 	return box->new_style ? &new_style : &old_style;
 }
 
+void box_append(struct box *box)
+{
+	static struct box **tail = &boxes;
+
+	*tail = box;
+	tail = &box->next;
+}
+
 struct box *box_find(int socket, int unit, int number)
 {
-	list_for_each(struct box, box, boxes)
+	for (struct box *box = boxes; box; box = box->next)
 		if (box->unit == unit && box->number == number && !box->absent &&
 		    (box->socket == socket || unit == LAB_CORE))
 			return box;
@@ -47,7 +57,7 @@ uint64_t box_reserved_bits(const struct box *box)
 
 static bool counter_allowed(const struct box *box, int counter, const struct lab_event *event)
 {
-	pairs_for_each(rule, box->constraints)
+	for (struct pair *rule = box->constraints; rule; rule = rule->next)
 		if (rule->key == event->event || rule->key == (event->umask << 8 | event->event))
 			return rule->value & BIT(counter);
 	return true;
@@ -94,7 +104,7 @@ void box_count(struct box *box, const struct lab_event *event, uint64_t amount)
 
 void boxes_freeze(int socket, bool freeze)
 {
-	list_for_each(struct box, box, boxes)
+	for (struct box *box = boxes; box; box = box->next)
 		signals_settle(box);
 	socket_frozen[socket] = freeze;
 }
@@ -102,7 +112,7 @@ void boxes_freeze(int socket, bool freeze)
 /* Returns -1 if no register is there. */
 int box_register_at(const struct box *box, uint64_t address)
 {
-	pairs_for_each(reg, box->registers)
+	for (struct pair *reg = box->registers; reg; reg = reg->next)
 		if (reg->key == address)
 			return reg->value;
 	return -1;
@@ -110,7 +120,7 @@ int box_register_at(const struct box *box, uint64_t address)
 
 bool box_has_register(const struct box *box, unsigned int wanted)
 {
-	pairs_for_each(reg, box->registers)
+	for (struct pair *reg = box->registers; reg; reg = reg->next)
 		if (reg->value == wanted)
 			return true;
 	return false;
@@ -209,33 +219,26 @@ static const MemoryRegionOps mmio_ops = {
 	.impl.max_access_size = 8,
 };
 
-static void add_register(struct box *box, uint64_t address, unsigned int reg)
-{
-	struct pair pair = { address, reg };
-
-	g_array_append_val(box->registers, pair);
-}
-
 static void lay_out_registers(struct box *box)
 {
-	g_autoptr(GArray) free_running = pairs_parse(box->free_running_text);
+	struct pair *free_running = pairs_parse(box->free_running_text);
+	struct pair **list = &box->registers;
 
-	box->registers = pairs_parse(NULL);
-	add_register(box, box->base, LAB_BOX_CONTROL);
+	pairs_add(list, box->base, LAB_BOX_CONTROL);
 	for (int i = 0; i < box->counters; i++) {
-		add_register(box, box->base + box->control_offset + i * box->control_step,
-			     LAB_CONTROL + i);
-		add_register(box, box->base + box->counter_offset + i * box->counter_step,
-			     LAB_COUNTER + i);
+		pairs_add(list, box->base + box->control_offset + i * box->control_step,
+			  LAB_CONTROL + i);
+		pairs_add(list, box->base + box->counter_offset + i * box->counter_step,
+			  LAB_COUNTER + i);
 	}
 	if (box->fixed_control_offset) {
-		add_register(box, box->base + box->fixed_control_offset, LAB_CONTROL + FIXED);
-		add_register(box, box->base + box->fixed_counter_offset, LAB_COUNTER + FIXED);
+		pairs_add(list, box->base + box->fixed_control_offset, LAB_CONTROL + FIXED);
+		pairs_add(list, box->base + box->fixed_counter_offset, LAB_COUNTER + FIXED);
 	}
 	/* Linux offers the free-running counters of absent boxes too, so those must not fault. */
 	if (!box->absent)
-		pairs_for_each(meter, free_running)
-			add_register(box, meter->value, FREE_RUNNING + meter->key);
+		for (struct pair *meter = free_running; meter; meter = meter->next)
+			pairs_add(list, meter->value, FREE_RUNNING + meter->key);
 }
 
 static void box_power_on(void *opaque)
@@ -257,8 +260,7 @@ static void box_realize(DeviceState *device, Error **errp)
 	}
 	box->constraints = pairs_parse(box->constraints_text);
 	lay_out_registers(box);
-	signals_init(box);
-	g_ptr_array_add(boxes, box);
+	box_append(box);
 	qemu_register_reset(box_power_on, box);
 
 	if (box->function) {
@@ -267,7 +269,7 @@ static void box_realize(DeviceState *device, Error **errp)
 		memory_region_init_io(&box->region, OBJECT(box), &mmio_ops, box, "box", MMIO_SIZE);
 		memory_region_add_subregion(get_system_memory(), box->base, &box->region);
 	} else {
-		pairs_for_each(reg, box->registers)
+		for (struct pair *reg = box->registers; reg; reg = reg->next)
 			msr_claim(box, reg->key);
 	}
 }

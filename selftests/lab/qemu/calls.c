@@ -39,7 +39,7 @@ static int call_traffic(struct call *call)
 
 static int call_quiet(struct call *call)
 {
-	list_for_each(struct box, box, boxes)
+	for (struct box *box = boxes; box; box = box->next)
 		signals_stop(box);
 	return 0;
 }
@@ -53,9 +53,9 @@ static bool box_is(const struct box *box, const struct lab_event *event)
 static int call_total(struct call *call)
 {
 	const struct lab_event *event = &call->request.event;
-	int error = ENODEV;
+	int error = -ENODEV;
 
-	list_for_each(struct box, box, boxes) {
+	for (struct box *box = boxes; box; box = box->next) {
 		if (box_is(box, event) && (event->box == LAB_ALL || event->box == box->number)) {
 			call->result += signal_total(box, event);
 			error = 0;
@@ -67,7 +67,7 @@ static int call_total(struct call *call)
 static int call_peek(struct call *call)
 {
 	if (!box_has_register(call->box, call->request.arg[0]))
-		return EINVAL;
+		return -EINVAL;
 	call->result = box_read(call->box, call->request.arg[0]);
 	return 0;
 }
@@ -75,14 +75,14 @@ static int call_peek(struct call *call)
 static int call_poke(struct call *call)
 {
 	if (!box_has_register(call->box, call->request.arg[0]))
-		return EINVAL;
+		return -EINVAL;
 	box_write(call->box, call->request.arg[0], call->request.arg[1]);
 	return 0;
 }
 
 static int call_boxes(struct call *call)
 {
-	list_for_each(struct box, box, boxes)
+	for (struct box *box = boxes; box; box = box->next)
 		if (box_is(box, &call->request.event))
 			call->result |= BIT_ULL(box->number);
 	return 0;
@@ -94,7 +94,7 @@ static int call_tally(struct call *call)
 	int wanted = call->request.arg[1];
 
 	if (tally >= LAB_TALLIES || (wanted != LAB_ALL && !qemu_get_cpu(wanted)))
-		return EINVAL;
+		return -EINVAL;
 	for (int cpu = 0; cpu < current_machine->smp.cpus; cpu++)
 		if (wanted == LAB_ALL || wanted == cpu)
 			call->result += msr_tally(cpu, tally);
@@ -118,19 +118,19 @@ static int call_write(struct call *call)
 	const struct lab_write *write = msr_recorded(call->request.arg[0]);
 
 	if (!write)
-		return ENOENT;
+		return -ENOENT;
 	call->entry.write = *write;
 	return 0;
 }
 
 static int call_stack(struct call *call)
 {
-	return truth_stack(call->request.arg[0], &call->entry.stack) ? 0 : ENOENT;
+	return truth_stack(call->request.arg[0], &call->entry.stack) ? 0 : -ENOENT;
 }
 
 static int call_device(struct call *call)
 {
-	return truth_device(call->request.arg[0], &call->entry.device) ? 0 : ENOENT;
+	return truth_device(call->request.arg[0], &call->entry.device) ? 0 : -ENOENT;
 }
 
 static int call_plug(struct call *call)
@@ -138,7 +138,7 @@ static int call_plug(struct call *call)
 	PCIDevice *device = truth_find(call->request.arg[0]);
 
 	if (!device)
-		return ENODEV;
+		return -ENODEV;
 	pci_set_power(device, call->request.arg[1]);
 	return 0;
 }
@@ -146,7 +146,7 @@ static int call_plug(struct call *call)
 static int call_fault(struct call *call)
 {
 	if (call->request.arg[0] >= current_machine->smp.sockets)
-		return ENODEV;
+		return -ENODEV;
 	socket_faults[call->request.arg[0]] = call->request.arg[1];
 	return 0;
 }
@@ -179,11 +179,11 @@ static int dispatch(struct call *call)
 	const struct lab_event *event = &call->request.event;
 
 	if (call->request.call >= LAB_CALLS)
-		return EINVAL;
+		return -EINVAL;
 	if (handlers[call->request.call].needs_box) {
 		call->box = box_find(event->socket, event->unit, event->box);
 		if (!call->box || event->part < LAB_NONE || event->part >= MAX_PARTS)
-			return ENODEV;
+			return -ENODEV;
 	}
 	return handlers[call->request.call].serve(call);
 }

@@ -10,12 +10,12 @@
 /* The machine files announce this rate in CPUID. */
 #define TSC_PER_NS 2
 
-HOOK(cpu_get_tsc);
-HOOK(icount_prepare_for_run);
-HOOK(icount_process_data);
-HOOK(icount_start_warp_timer);
-HOOK(icount_update);
-HOOK(pdu_submit);
+typeof(cpu_get_tsc) __real_cpu_get_tsc, __wrap_cpu_get_tsc;
+typeof(icount_prepare_for_run) __real_icount_prepare_for_run, __wrap_icount_prepare_for_run;
+typeof(icount_process_data) __real_icount_process_data, __wrap_icount_process_data;
+typeof(icount_start_warp_timer) __real_icount_start_warp_timer, __wrap_icount_start_warp_timer;
+typeof(icount_update) __real_icount_update, __wrap_icount_update;
+typeof(pdu_submit) __real_pdu_submit, __wrap_pdu_submit;
 
 static uint64_t instructions[MAX_CPUS];
 static int64_t turn_start;

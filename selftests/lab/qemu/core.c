@@ -47,9 +47,7 @@ void core_init(void)
 		box->unit = LAB_CORE;
 		box->number = cpu;
 		box->socket = cpu / current_machine->smp.cores;
-		box->registers = pairs_parse(NULL);
-		signals_init(box);
-		g_ptr_array_add(boxes, box);
+		box_append(box);
 	}
 }
 
@@ -128,7 +126,7 @@ void core_count(int cpu, const struct lab_event *event, uint64_t amount)
 	}
 }
 
-HOOK(helper_rdpmc);
+typeof(helper_rdpmc) __real_helper_rdpmc, __wrap_helper_rdpmc;
 
 G_NORETURN void __wrap_helper_rdpmc(CPUX86State *env)
 {

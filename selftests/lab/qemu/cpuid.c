@@ -14,7 +14,7 @@ struct leaf {
 
 static struct leaf *leaves;
 
-HOOK(helper_cpuid);
+typeof(helper_cpuid) __real_helper_cpuid, __wrap_helper_cpuid;
 
 void __wrap_helper_cpuid(CPUX86State *env)
 {

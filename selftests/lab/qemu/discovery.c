@@ -11,7 +11,7 @@ static void fill_table(int socket, uint64_t *table)
 {
 	uint64_t *entry = table, units = 0;
 
-	list_for_each(struct box, box, boxes) {
+	for (struct box *box = boxes; box; box = box->next) {
 		if (box->socket != socket || box->absent || box->unit == LAB_CORE ||
 		    box->discovery_type == LAB_NONE)
 			continue;

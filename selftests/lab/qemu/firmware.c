@@ -13,10 +13,10 @@
 static unsigned int last_bus;
 static uint32_t next_address;
 
-HOOK(aml_word_bus_number);
-HOOK(build_mcfg);
-HOOK(crs_range_set_init);
-HOOK(fw_cfg_add_acpi_dsdt);
+typeof(aml_word_bus_number) __real_aml_word_bus_number, __wrap_aml_word_bus_number;
+typeof(build_mcfg) __real_build_mcfg, __wrap_build_mcfg;
+typeof(crs_range_set_init) __real_crs_range_set_init, __wrap_crs_range_set_init;
+typeof(fw_cfg_add_acpi_dsdt) __real_fw_cfg_add_acpi_dsdt, __wrap_fw_cfg_add_acpi_dsdt;
 
 static void assign_bars(PCIDevice *device)
 {
@@ -49,7 +49,8 @@ static void assign_device(PCIBus *bus, PCIDevice *device, void *unused)
 		next_address = ROUND_UP(next_address, WINDOW_ALIGN);
 		pci_bridge_disable_base_limit(device);
 		pci_set_word(device->config + PCI_MEMORY_BASE, start >> 16);
-		pci_set_word(device->config + PCI_MEMORY_LIMIT, (next_address - WINDOW_ALIGN) >> 16);
+		pci_set_word(device->config + PCI_MEMORY_LIMIT,
+			     (next_address - WINDOW_ALIGN) >> 16);
 	}
 	if (next_address != start)
 		device->config_write(device, PCI_COMMAND, PCI_COMMAND_MEMORY, 2);
@@ -65,7 +66,7 @@ static void number_vmd_port(PCIBus *bus, PCIDevice *port, void *unused)
 void firmware_assign(void)
 {
 	next_address = WINDOWS_START;
-	list_for_each(struct root, root, roots) {
+	for (struct root *root = roots; root; root = root->next) {
 		last_bus = root->number;
 		root->window_start = next_address;
 		pci_for_each_device_under_bus(root->bus, root->segment < VMD_SEGMENT ?
@@ -91,7 +92,7 @@ static unsigned int last_segment(void)
 {
 	unsigned int last = 0;
 
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		if (needs_acpi_device(root))
 			last = MAX(last, root->segment);
 	return last;
@@ -101,7 +102,7 @@ static unsigned int last_segment(void)
 void __wrap_crs_range_set_init(CrsRangeSet *set)
 {
 	__real_crs_range_set_init(set);
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		if (needs_acpi_device(root) && root->window_end > root->window_start)
 			crs_range_insert(set->mem_ranges, root->window_start, root->window_end - 1);
 }
@@ -111,7 +112,7 @@ Aml *__wrap_aml_word_bus_number(AmlMinFixed min_fixed, AmlMaxFixed max_fixed, Am
 				uint16_t granularity, uint16_t first, uint16_t last,
 				uint16_t translation, uint16_t length)
 {
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		if (!root->segment && root->number == first)
 			last = root_last_bus(root);
 	return __real_aml_word_bus_number(min_fixed, max_fixed, decode, granularity, first, last,
@@ -171,7 +172,7 @@ void __wrap_fw_cfg_add_acpi_dsdt(Aml *chipset_scope, FWCfgState *fw_cfg)
 
 	__real_fw_cfg_add_acpi_dsdt(chipset_scope, fw_cfg);
 	aml_append(chipset_scope, aml_name_decl("_PXM", aml_int(0)));
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		if (needs_acpi_device(root))
 			aml_append(system_bus, describe_root(root));
 	if (last_segment())

@@ -12,7 +12,7 @@ static uint32_t function_read(PCIDevice *device, uint32_t address, int size)
 
 	if (function->box && box_read_bytes(function->box, address, size, &value))
 		return value;
-	pairs_for_each(reg, function->failed)
+	for (struct pair *reg = function->failed; reg; reg = reg->next)
 		if (reg->key == ROUND_DOWN(address, 4) &&
 		    socket_faults[root_of(device)->socket] & LAB_FAULT_BUS_MAP)
 			return extract64(reg->value, address % 4 * 8, size * 8);
@@ -30,15 +30,15 @@ static void function_write(PCIDevice *device, uint32_t address, uint32_t value, 
 static void function_realize(PCIDevice *device, Error **errp)
 {
 	struct function *function = (struct function *)device;
-	g_autoptr(GArray) registers = pairs_parse(function->registers_text);
+	struct pair *registers = pairs_parse(function->registers_text);
 
 	pci_config_set_device_id(device->config, function->device_id);
 	pci_config_set_class(device->config, function->class_id);
 	pcie_endpoint_cap_init(device, EXPRESS_CAPABILITY);
 	function->failed = pairs_parse(function->failed_text);
-	pairs_for_each(reg, registers) {
+	for (struct pair *reg = registers; reg; reg = reg->next) {
 		if (reg->key > PCIE_CONFIG_SPACE_SIZE - 4) {
-			error_setg(errp, "register %#" PRIx64 " is out of range", reg->key);
+			error_setg(errp, "register %#lx is out of range", reg->key);
 			return;
 		}
 		pci_set_long(device->config + reg->key, reg->value);

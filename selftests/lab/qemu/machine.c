@@ -12,9 +12,8 @@
 
 struct machine *machine;
 unsigned int socket_faults[MAX_SOCKETS];
-GPtrArray *boxes, *roots;
 
-HOOK(net_check_clients);
+typeof(net_check_clients) __real_net_check_clients, __wrap_net_check_clients;
 
 /* QEMU would warn that the lab's network does not reach the host's, which is as it should be. */
 void __wrap_net_check_clients(void)
@@ -56,8 +55,6 @@ static void machine_realize(DeviceState *device, Error **errp)
 		return;
 	}
 	machine = (struct machine *)device;
-	boxes = g_ptr_array_new();
-	roots = g_ptr_array_new();
 	chipset_bus()->slot_reserved_mask = ~FREE_SLOTS;
 	core_init();
 	qemu_add_machine_init_done_notifier(&done);

@@ -2,6 +2,9 @@
 /*
  * A Xeon's uncore, linked into an unmodified QEMU. Each lab-* device is one
  * line of a machine's description. QEMU's big lock guards all state.
+ *
+ * The linker sends QEMU's calls of name() to __wrap_name(), which may call
+ * __real_name().
  */
 #ifndef LAB_MODEL_H
 #define LAB_MODEL_H
@@ -14,9 +17,6 @@
 #include "qapi/error.h"
 
 #include "protocol.h"
-
-/* The linker sends QEMU's calls of name() to __wrap_name(), which may call __real_name(). */
-#define HOOK(name) typeof(name) __real_##name, __wrap_##name
 
 #define MAX_SOCKETS	8
 #define MAX_CPUS	64
@@ -34,19 +34,12 @@ struct item_type {
 
 struct pair {
 	uint64_t key, value;
+	struct pair *next;
 };
 
 void item_type_register(const struct item_type *type);
-GArray *pairs_parse(const char *text);
-
-#define array_for_each(type, item, array) \
-	for (type *item = (void *)(array)->data, *end = item + (array)->len; item < end; item++)
-
-#define pairs_for_each(item, pairs) array_for_each(struct pair, item, pairs)
-
-#define list_for_each(type, item, list) \
-	for (type **cursor = (void *)(list)->pdata, *item; \
-	     cursor < (type **)(list)->pdata + (list)->len && (item = *cursor); cursor++)
+void pairs_add(struct pair **pairs, uint64_t key, uint64_t value);
+struct pair *pairs_parse(const char *text);
 
 /* machine.c */
 
@@ -60,7 +53,6 @@ struct machine {
 
 extern struct machine *machine;
 extern unsigned int socket_faults[MAX_SOCKETS];
-extern GPtrArray *boxes, *roots;
 
 /* clock.c */
 
@@ -93,16 +85,20 @@ struct box {
 	uint8_t ch_mask_bits, free_running_bits, free_running_bytes;
 	char *constraints_text, *free_running_text;
 
-	GArray *constraints;		/* [umask << 8 |] event: allowed counters */
-	GArray *registers;		/* address: register */
+	struct pair *constraints;	/* [umask << 8 |] event: allowed counters */
+	struct pair *registers;		/* address: register */
 	MemoryRegion region;
 
 	uint64_t box_control;
 	uint64_t control[MAX_COUNTERS + 1], counter[MAX_COUNTERS + 1];	/* the last is fixed */
 
-	GArray *signals;
+	struct signal *signals;
+	struct box *next;
 };
 
+extern struct box *boxes;
+
+void box_append(struct box *box);
 struct box *box_find(int socket, int unit, int number);
 int box_register_at(const struct box *box, uint64_t address);
 bool box_has_register(const struct box *box, unsigned int reg);
@@ -116,7 +112,6 @@ void boxes_freeze(int socket, bool freeze);
 
 /* signals.c: what happens in a box, whether or not anything counts it */
 
-void signals_init(struct box *box);
 void signals_settle(struct box *box);
 void signals_stop(struct box *box);
 void signal_add(struct box *box, const struct lab_event *event, uint64_t amount);
@@ -159,7 +154,10 @@ struct root {
 	PCIBus *bus;
 	char name[16];
 	uint32_t window_start, window_end;
+	struct root *next;
 };
+
+extern struct root *roots;
 
 PCIBus *chipset_bus(void);
 struct root *root_of(PCIDevice *device);
@@ -180,7 +178,7 @@ struct function {
 	char *kind, *registers_text, *failed_text;
 	bool discovery;
 
-	GArray *failed;			/* what registers read while the bus map is at fault */
+	struct pair *failed;		/* what registers read while the bus map is at fault */
 	struct box *box;
 	MemoryRegion bars[3];
 };

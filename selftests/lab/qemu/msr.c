@@ -29,8 +29,8 @@ static uint64_t tallies[MAX_CPUS][LAB_TALLIES];
 static GPtrArray *record;
 static GHashTable *recorded;
 
-HOOK(helper_rdmsr);
-HOOK(helper_wrmsr);
+typeof(helper_rdmsr) __real_helper_rdmsr, __wrap_helper_rdmsr;
+typeof(helper_wrmsr) __real_helper_wrmsr, __wrap_helper_wrmsr;
 
 void msr_claim(struct box *box, uint32_t number)
 {
@@ -63,11 +63,16 @@ const struct lab_write *msr_recorded(uint64_t index)
 static void record_write(uint32_t number, uint64_t value)
 {
 	struct lab_write write = { value, number, current_cpu->cpu_index };
-	g_autoptr(GBytes) bytes = g_bytes_new(&write, sizeof(write));
+	GBytes *bytes;
 
-	if (!record || record->len == RECORD_LIMIT || g_hash_table_contains(recorded, bytes))
+	if (!record || record->len == RECORD_LIMIT)
 		return;
-	g_hash_table_add(recorded, g_bytes_ref(bytes));
+	bytes = g_bytes_new(&write, sizeof(write));
+	if (g_hash_table_contains(recorded, bytes)) {
+		g_bytes_unref(bytes);
+		return;
+	}
+	g_hash_table_add(recorded, bytes);
 	g_ptr_array_add(record, bytes);
 }
 
@@ -89,7 +94,8 @@ static void tally_access(const struct msr *msr, uint32_t number, bool write, uin
 	tally[LAB_IIO_READS + write]++;
 	tally[LAB_IIO_COUNTER_READS + write] += kind == LAB_COUNTER || kind == FREE_RUNNING;
 	tally[LAB_IIO_CONTROL_READS + write] += kind == LAB_CONTROL;
-	tally[LAB_IIO_RESERVED_WRITES] += kind == LAB_CONTROL && value & box_reserved_bits(msr->box);
+	if (kind == LAB_CONTROL && value & box_reserved_bits(msr->box))
+		tally[LAB_IIO_RESERVED_WRITES]++;
 	tally[LAB_ABSENT_ACCESSES] += msr->box->absent;
 }
 

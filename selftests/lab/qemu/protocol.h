@@ -3,7 +3,7 @@
  * What the guest and the model say to each other.
  *
  * A call is a CPUID instruction with EAX = LAB_MAGIC and RSI pointing to a
- * struct lab_request. The model answers EBX = LAB_MAGIC, EAX = 0 or an errno,
+ * struct lab_request. The model answers EBX = LAB_MAGIC, EAX = 0 or -errno,
  * and RDX = the result. That needs no privilege, touches no MSR, and is
  * harmless on a real CPU.
  */

@@ -18,7 +18,9 @@ struct root_bus {
 	struct root *root;
 };
 
-HOOK(pci_find_device);
+struct root *roots;
+
+typeof(pci_find_device) __real_pci_find_device, __wrap_pci_find_device;
 
 PCIBus *chipset_bus(void)
 {
@@ -29,7 +31,7 @@ static struct root *root_at(uint32_t segment, unsigned int bus)
 {
 	struct root *nearest = NULL;
 
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		if (root->segment == segment && root->number <= bus &&
 		    (!nearest || root->number > nearest->number))
 			nearest = root;
@@ -112,6 +114,7 @@ static void ignore_intx(void *opaque, int irq, int level)
 
 static void root_realize(DeviceState *device, Error **errp)
 {
+	static struct root **tail = &roots;
 	struct root *root = (struct root *)device;
 	DeviceState *host = qdev_new(TYPE_LAB_HOST);
 
@@ -129,7 +132,8 @@ static void root_realize(DeviceState *device, Error **errp)
 	((struct root_bus *)root->bus)->root = root;
 	PCI_HOST_BRIDGE(host)->bus = root->bus;
 	sysbus_realize_and_unref(SYS_BUS_DEVICE(host), errp);
-	g_ptr_array_add(roots, root);
+	*tail = root;
+	tail = &root->next;
 }
 
 static Property root_properties[] = {

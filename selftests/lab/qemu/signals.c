@@ -11,14 +11,8 @@ struct signal {
 	uint64_t total;
 	uint64_t per_second, on_ns, off_ns;
 	uint64_t start_ns, delivered;
+	struct signal *next;
 };
-
-#define signals_for_each(item, box) array_for_each(struct signal, item, (box)->signals)
-
-void signals_init(struct box *box)
-{
-	box->signals = g_array_new(false, false, sizeof(struct signal));
-}
 
 static bool signal_is(const struct signal *signal, const struct lab_event *event)
 {
@@ -28,13 +22,15 @@ static bool signal_is(const struct signal *signal, const struct lab_event *event
 
 static struct signal *signal_get(struct box *box, const struct lab_event *event)
 {
-	struct signal fresh = { .event = *event };
+	struct signal *signal;
 
-	signals_for_each(signal, box)
+	for (signal = box->signals; signal; signal = signal->next)
 		if (signal_is(signal, event))
 			return signal;
-	g_array_append_val(box->signals, fresh);
-	return &g_array_index(box->signals, struct signal, box->signals->len - 1);
+	signal = g_new(struct signal, 1);
+	*signal = (struct signal){ .event = *event, .next = box->signals };
+	box->signals = signal;
+	return signal;
 }
 
 static void deliver(struct box *box, struct signal *signal, uint64_t amount)
@@ -61,7 +57,7 @@ void signals_settle(struct box *box)
 {
 	uint64_t now = clock_now();
 
-	signals_for_each(signal, box) {
+	for (struct signal *signal = box->signals; signal; signal = signal->next) {
 		uint64_t due;
 
 		if (!signal->per_second)
@@ -75,7 +71,7 @@ void signals_settle(struct box *box)
 void signals_stop(struct box *box)
 {
 	signals_settle(box);
-	signals_for_each(signal, box)
+	for (struct signal *signal = box->signals; signal; signal = signal->next)
 		signal->per_second = 0;
 }
 
@@ -102,7 +98,7 @@ uint64_t signal_total(struct box *box, const struct lab_event *event)
 	uint64_t total = 0;
 
 	signals_settle(box);
-	signals_for_each(signal, box)
+	for (struct signal *signal = box->signals; signal; signal = signal->next)
 		if (signal_is(signal, event))
 			total += signal->total;
 	return total;

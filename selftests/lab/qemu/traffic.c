@@ -13,10 +13,12 @@
 #define BYTES_PER_COUNT		4
 #define MAX_PAYLOAD		256
 
-HOOK(address_space_rw);
-HOOK(address_space_unmap);
-HOOK(memory_region_dispatch_read);
-HOOK(memory_region_dispatch_write);
+typeof(address_space_rw) __real_address_space_rw, __wrap_address_space_rw;
+typeof(address_space_unmap) __real_address_space_unmap, __wrap_address_space_unmap;
+typeof(memory_region_dispatch_read)
+	__real_memory_region_dispatch_read, __wrap_memory_region_dispatch_read;
+typeof(memory_region_dispatch_write)
+	__real_memory_region_dispatch_write, __wrap_memory_region_dispatch_write;
 
 static void happen(struct box *box, int part, unsigned int code, uint64_t amount)
 {
@@ -42,7 +44,8 @@ static void transfer(Object *device, unsigned int code, uint64_t bytes)
 	happen(box, place.part, code, DIV_ROUND_UP(bytes, BYTES_PER_COUNT));
 	happen(box, place.part, TRANSACTIONS(code), DIV_ROUND_UP(bytes, MAX_PAYLOAD));
 	if (code == INBOUND_WRITE)
-		happen(box, LAB_NONE, INBOUND_BANDWIDTH(place.part), bytes / box->free_running_bytes);
+		happen(box, LAB_NONE, INBOUND_BANDWIDTH(place.part),
+		       bytes / box->free_running_bytes);
 }
 
 /* A PCI device owns the root of the address space that it masters. */

@@ -88,9 +88,9 @@ void truth_collect(void)
 		return;
 	entries = g_array_new(false, false, sizeof(struct entry));
 	entry_of_device = g_hash_table_new(NULL, NULL);
-	list_for_each(struct root, root, roots)
+	for (struct root *root = roots; root; root = root->next)
 		pci_for_each_device_under_bus(root->bus, collect_device, NULL);
-	if (roots->len)
+	if (roots)
 		pci_for_each_device_under_bus(chipset_bus(), collect_device, NULL);
 }
 
@@ -143,7 +143,7 @@ static void describe_stack(const struct box *box, struct lab_stack *stack)
 		.root_bus = "none",
 		.kind = "none",
 	};
-	list_for_each(struct root, root, roots) {
+	for (struct root *root = roots; root; root = root->next) {
 		if (root->kind && root->socket == box->socket && root->box == box->number) {
 			g_strlcpy(stack->root_bus, root->name, sizeof(stack->root_bus));
 			g_strlcpy(stack->kind, root->kind, sizeof(stack->kind));
@@ -153,7 +153,7 @@ static void describe_stack(const struct box *box, struct lab_stack *stack)
 
 bool truth_stack(uint64_t index, struct lab_stack *stack)
 {
-	list_for_each(struct box, box, boxes) {
+	for (struct box *box = boxes; box; box = box->next) {
 		if (box->unit == LAB_IIO && !box->absent && !index--) {
 			describe_stack(box, stack);
 			return true;

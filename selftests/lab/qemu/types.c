@@ -23,18 +23,25 @@ void item_type_register(const struct item_type *type)
 	type_register(&info);
 }
 
-/* Reads "KEY=VALUE KEY=VALUE...", or nothing from NULL. */
-GArray *pairs_parse(const char *text)
+void pairs_add(struct pair **pairs, uint64_t key, uint64_t value)
 {
-	GArray *pairs = g_array_new(false, false, sizeof(struct pair));
-	struct pair pair;
+	struct pair *pair = g_new(struct pair, 1);
+
+	*pair = (struct pair){ key, value, *pairs };
+	*pairs = pair;
+}
+
+/* Reads "KEY=VALUE KEY=VALUE...", or nothing from NULL. */
+struct pair *pairs_parse(const char *text)
+{
+	struct pair *pairs = NULL;
+	long key, value;
 	int length;
 
 	for (; text && *text; text += length) {
-		if (sscanf(text, "%" SCNi64 "=%" SCNi64 " %n", (int64_t *)&pair.key,
-			   (int64_t *)&pair.value, &length) != 2)
+		if (sscanf(text, "%li=%li %n", &key, &value, &length) != 2)
 			error_setg(&error_fatal, "not KEY=VALUE: '%s'", text);
-		g_array_append_val(pairs, pair);
+		pairs_add(&pairs, key, value);
 	}
 	return pairs;
 }
