@@ -8,7 +8,9 @@
 
 TOP := $(abspath ..)
 O := $(shell bash -c '. lab/lib/common.sh && echo "$$BUILD"')
+ifndef KSELFTEST
 KSELFTEST := $(shell lab/provide source-7.3)/tools/testing/selftests
+endif
 
 CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare -pthread
 CPPFLAGS := -D_GNU_SOURCE -I. -I$(TOP)/uapi -isystem $(KSELFTEST)
@@ -59,7 +61,8 @@ $(O)/tools/%: FORCE
 	$(MAKE) -C $(TOP)/tools/$* O=$@ || { rm -rf $@; false; }
 	find $@ -maxdepth 1 -type f -executable -exec ln -sf -t $(O)/bin {} +
 
-run_tests: all
+run_tests:
+	-$(MAKE) -k all
 	./run-tests --native $(O) $(TESTS)
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

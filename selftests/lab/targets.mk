@@ -3,7 +3,8 @@
 .PHONY: demo test test-all
 
 demo: ## Count a drive's traffic on an emulated Xeon
-	@selftests/lab/run selftests/lab/demo
+	@selftests/lab/build-module 6.12 >/dev/null
+	@selftests/lab/run --no-build selftests/lab/demo
 
 test: ## Run the tests in the lab; TESTS= picks suites
 	@selftests/run-tests $(TESTS)

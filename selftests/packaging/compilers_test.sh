@@ -24,7 +24,7 @@ with_clang()
 	module=$(selftests/lab/build-module 6.1 CC=clang-16 HOSTCC=clang-16 \
 		KCFLAGS="-Werror -Wno-unknown-warning-option" \
 		CONFIG_CC_IS_GCC= CONFIG_CC_IS_CLANG=y CONFIG_FTRACE_MCOUNT_USE_CC= \
-		CONFIG_AS_IS_LLVM=y CONFIG_CC_IMPLICIT_FALLTHROUGH=-Wimplicit-fallthrough)
+		CONFIG_AS_IS_GNU= CONFIG_CC_IMPLICIT_FALLTHROUGH=-Wimplicit-fallthrough)
 	expect_match "$(readelf -p .comment "$module")" clang
 	counts_in_lab 6.1 "$module"
 }
