@@ -217,13 +217,8 @@ TEST_F(steady, only_idle_controls_are_taken_back)
 	watch_open(&ours[1], 0, FLOW(1, IN_WRITE));
 	lab_poke(BOX, LAB_CONTROL + counter, foreign_control(0));
 	sleep_ms(RECOVERY_MS);
-	for (int i = 0; i < 2; i++) {
-		struct count before = event_read(&ours[i].event);
-
-		sleep_ms(500);
-		EXPECT_TRUE(count_ran(count_since(before, event_read(&ours[i].event)),
-				      flow_rate(ours[i].flow), 45, 55));
-	}
+	for (int i = 0; i < 2; i++)
+		EXPECT_TRUE(watch_runs(&ours[i], 500, 45, 55));
 	event_close(&ours[0].event);
 	event_close(&ours[1].event);
 	EXPECT_EQ(foreign_control(0), lab_peek(BOX, LAB_CONTROL + counter));

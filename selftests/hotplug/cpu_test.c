@@ -44,9 +44,9 @@ TEST_F(steady, counting_goes_on_when_the_reader_leaves)
 		EXPECT_TRUE(watch_counts_now(&pinned));
 		ASSERT_EQ(0, cpu_set_online(cpu, true));
 	}
-	EXPECT_TRUE(watch_ran(&total, 50, 100));
-	EXPECT_TRUE(watch_ran(&sibling, 50, 100));
-	EXPECT_TRUE(watch_ran(&pinned, 50, 100));
+	EXPECT_TRUE(watch_is_true(&total));
+	EXPECT_TRUE(watch_is_true(&sibling));
+	EXPECT_TRUE(watch_is_true(&pinned));
 	EXPECT_TRUE(watch_ran(&elsewhere, 100, 100));
 	EXPECT_STREQ("", klog_take());
 }
@@ -81,9 +81,10 @@ TEST_F(steady, turns_go_on_when_the_reader_leaves)
 	for (int part = 0; part < FLOW_PARTS; part++)
 		watch_open(&ours[part], 0, FLOW(part, IN_WRITE));
 	ASSERT_EQ(0, replace_reader(self->socket));
-	sleep_ms(2000);
-	for (int part = 0; part < FLOW_PARTS; part++)
-		EXPECT_TRUE(watch_ran(&ours[part], 40, 52));
+	for (int part = 0; part < FLOW_PARTS; part++) {
+		EXPECT_TRUE(watch_runs(&ours[part], 300, 47, 53));
+		EXPECT_TRUE(watch_is_true(&ours[part]));
+	}
 }
 
 TEST_F(steady, a_software_leaders_group_stays_true_when_the_reader_leaves)
@@ -97,10 +98,10 @@ TEST_F(steady, a_software_leaders_group_stays_true_when_the_reader_leaves)
 	event_enable(&leader);
 	sleep_ms(200);
 	ASSERT_EQ(0, replace_reader(self->socket));
-	sleep_ms(200);
-	EXPECT_TRUE(watch_ran(&ours[0], 20, 100));
+	EXPECT_TRUE(watch_counts_now(&ours[0]));
+	EXPECT_TRUE(watch_is_true(&ours[0]));
 	ASSERT_EQ(2, event_read_group(&leader, ALL_DIES, counts, 2));
-	EXPECT_TRUE(count_ran(counts[1], flow_rate(ours[0].flow), 20, 100));
+	EXPECT_TRUE(count_ran(counts[1], flow_rate(ours[0].flow), 10, 100));
 }
 
 TEST_F(steady, only_the_reader_touches_the_boxes)

@@ -27,14 +27,21 @@ static long calls_to(int cpu)
 	return calls;
 }
 
+static bool reader_is_right(int socket)
+{
+	int reader = pmu_reader("iio_custom", socket);
+
+	return source_is_borrowed() ? reader == pmu_reader("uncore_iio_0", socket) :
+				      reader != isolated_cpu();
+}
+
 TEST_F(steady, an_isolated_cpu_is_left_alone)
 {
-	int isolated = isolated_cpu(), reader = pmu_reader("iio_custom", self->socket);
+	int reader = pmu_reader("iio_custom", self->socket);
 	struct watch crowd[FLOW_PARTS];
 
-	ASSERT_GE(isolated, 0);
-	ASSERT_TRUE(self->had_uncore ? reader == pmu_reader("uncore_iio_0", self->socket) :
-				       reader != isolated);
+	ASSERT_EQ(self->socket, cpu_socket(isolated_cpu()));
+	ASSERT_TRUE(reader_is_right(self->socket));
 
 	cpu_run_on(0);
 	for (int part = 0; part < FLOW_PARTS; part++)
@@ -55,14 +62,14 @@ TEST_F(steady, an_isolated_cpu_is_left_alone)
 
 TEST_F(steady, an_isolated_cpu_reads_only_until_another_is_back)
 {
-	int isolated = isolated_cpu(), reader = pmu_reader("iio_custom", self->socket);
+	int housekeeper = isolated_cpu() + 1;
 	struct watch watch;
 
 	watch_open(&watch, 0, FLOW(0, IN_WRITE));
-	ASSERT_EQ(0, cpu_set_online(reader, false));
+	ASSERT_EQ(0, cpu_set_online(housekeeper, false));
 	EXPECT_TRUE(watch_counts_now(&watch));
-	ASSERT_EQ(0, cpu_set_online(reader, true));
-	EXPECT_NE(isolated, pmu_reader("iio_custom", self->socket));
+	ASSERT_EQ(0, cpu_set_online(housekeeper, true));
+	EXPECT_TRUE(reader_is_right(self->socket));
 	EXPECT_TRUE(watch_counts_now(&watch));
 }
 

@@ -4,21 +4,27 @@
 
 TEST_F(steady, a_socket_that_comes_online_after_load_counts)
 {
-	struct watch first, total;
-	struct event port, cha;
+	struct watch first, total, port = { .flow = FLOW(self->drive.part, IN_READ) };
+	struct event cha;
 
 	ASSERT_EQ(-1, pmu_reader("iio_custom", self->socket));
 	watch_open(&first, 0, flow_of(0, LAB_ALL, LAB_ALL, IN_WRITE));
 	ASSERT_EQ(0, socket_set_online(self->socket, true));
 
 	watch_open(&total, 0, flow_of(self->socket, LAB_ALL, LAB_ALL, IN_WRITE));
-	ASSERT_EQ(0, event_open(&port, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
+	lab_steady(port.flow, flow_rate(port.flow));
+	ASSERT_EQ(0, event_open(&port.event, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
 	sleep_ms(200);
 	EXPECT_TRUE(watch_ran(&first, 100, 100));
 	EXPECT_TRUE(watch_ran(&total, 100, 100));
-	EXPECT_TRUE(count_ran(event_read(&port), flow_rate(FLOW(self->drive.part, IN_READ)),
-			      100, 100));
+	EXPECT_TRUE(watch_ran(&port, 100, 100));
 	if (!self->had_uncore)
+		return;
+
+	/* The kernel's driver ignores the discovery table of a socket that had no CPU online. */
+	ASSERT_EQ(pmu_reader("uncore_cha_0", self->socket),
+		  pmu_reader("iio_custom_cha", self->socket));
+	if (pmu_reader("uncore_cha_0", self->socket) < 0)
 		return;
 
 	ASSERT_EQ(0, event_open(&cha, 0, "iio_custom_cha/event=0x50,umask=1/"));

@@ -170,13 +170,18 @@ bool watch_is_true(const struct watch *watch)
 	return watch_ran(watch, 0, 100);
 }
 
-bool watch_counts_now(const struct watch *watch)
+bool watch_runs(const struct watch *watch, unsigned int ms, double low, double high)
 {
 	struct count before = event_read(&watch->event);
 
-	sleep_ms(100);
+	sleep_ms(ms);
 	return count_ran(count_since(before, event_read(&watch->event)), flow_rate(watch->flow),
-			 100, 100);
+			 low, high);
+}
+
+bool watch_counts_now(const struct watch *watch)
+{
+	return watch_runs(watch, 100, 100, 100);
 }
 
 void sleep_ms(unsigned int ms)

@@ -44,6 +44,8 @@ void watch_open_kernel(struct watch *watch, unsigned int flags, struct lab_event
 bool watch_is_true(const struct watch *watch);
 /* True, and running for between @low and @high percent of the time */
 bool watch_ran(const struct watch *watch, double low, double high);
+/* The same, over the next @ms alone */
+bool watch_runs(const struct watch *watch, unsigned int ms, double low, double high);
 /* True, and always running, over the next 100 ms */
 bool watch_counts_now(const struct watch *watch);
 

@@ -41,7 +41,7 @@ TEST_F(steady, permission_is_as_for_any_system_wide_event)
 		EXPECT_EQ(0, file_write(cases[i].paranoid, PARANOID));
 		EXPECT_EQ(0, become_nobody(cases[i].capabilities));
 		EXPECT_EQ(cases[i].result, event_try("iio_custom/ib_write/")) TH_LOG("case %zu", i);
-		if (self->had_uncore) {
+		if (source_is_borrowed()) {
 			EXPECT_EQ(cases[i].result, event_try("uncore_iio_1/event=1/"));
 			EXPECT_EQ(cases[i].result, event_try("iio_custom_cha/event=1/"));
 		}
