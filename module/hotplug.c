@@ -91,11 +91,21 @@ static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
 		migrate(pmu->dies[id], from, to);
 }
 
+/*
+ * Some releases of intel_uncore unmap a die's boxes when it is down to one CPU,
+ * and fault at the next access. @leaving CPUs of the die are about to go.
+ */
+static bool may_be_unmapped(struct iio_custom_pmu *pmu, unsigned int cpu, unsigned int leaving)
+{
+	return pmu->ops->may_be_mapped && cpumask_weight(topology_die_cpumask(cpu)) <= 1 + leaving;
+}
+
 static void unpark(struct iio_custom_pmu *pmu, unsigned int id)
 {
 	struct iio_custom_die *die = pmu->dies[id];
 
-	if (!die || !die->parked || pmu->paused || pmu->cpus[id] < 0)
+	if (!die || !die->parked || pmu->paused || pmu->cpus[id] < 0 ||
+	    may_be_unmapped(pmu, pmu->cpus[id], 0))
 		return;
 	if (pmu->ops->choose_sources)
 		pmu->ops->choose_sources(die, pmu->cpus[id]);
@@ -176,11 +186,14 @@ static int on_cpu_teardown(unsigned int cpu)
 	struct iio_custom_pmu *pmu;
 
 	list_for_each_entry(pmu, &pmus, node) {
-		if (id < IIO_CUSTOM_MAX_DIES && pmu->cpus[id] == cpu) {
+		if (id >= IIO_CUSTOM_MAX_DIES) {
+			cpumask_clear_cpu(cpu, &pmu->cpumask);
+		} else if (pmu->cpus[id] == cpu) {
 			park(pmu, id);
 			move(pmu, id, iio_custom_pick_cpu(cpu, cpu));
+		} else if (may_be_unmapped(pmu, cpu, 1)) {
+			park(pmu, id);
 		}
-		cpumask_clear_cpu(cpu, &pmu->cpumask);
 	}
 	return 0;
 }

@@ -47,6 +47,8 @@ struct iio_custom_pmu_ops {
 	struct iio_custom_die *(*create_die)(struct iio_custom_pmu *pmu, unsigned int cpu);
 	/* Optional: chooses the source of each box, while the die is parked. */
 	void (*choose_sources)(struct iio_custom_die *die, unsigned int cpu);
+	/* Its boxes may be memory-mapped; see hotplug.c. */
+	bool may_be_mapped;
 };
 
 struct iio_custom_pmu {

@@ -83,6 +83,7 @@ static const struct iio_custom_pmu_ops ops = {
 	.select		= select_all,
 	.read		= iio_custom_unit_event_read,
 	.create_die	= create_die,
+	.may_be_mapped	= true,
 };
 
 /* The first and the last box: some units have a fixed counter on the first alone. */

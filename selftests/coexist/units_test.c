@@ -99,8 +99,8 @@ TEST_F(steady, a_unit_follows_its_reader_off_a_cpu)
 
 		sleep_ms(500);
 		ASSERT_EQ(0, cpu_set_online(cpu, false));
-		EXPECT_TRUE(watch_counts_now(&ours[0]));
 		ASSERT_EQ(0, cpu_set_online(cpu, true));
+		EXPECT_TRUE(watch_counts_now(&ours[0]));
 	}
 	EXPECT_EQ(pmu_reader("uncore_cha_0", self->socket),
 		  pmu_reader("iio_custom_cha", self->socket));
@@ -108,6 +108,21 @@ TEST_F(steady, a_unit_follows_its_reader_off_a_cpu)
 		EXPECT_TRUE(watch_runs(&ours[i], 300, 52, 62));
 		EXPECT_TRUE(watch_is_true(&ours[i]));
 	}
+}
+
+/* Some releases of intel_uncore unmap them when a socket is down to one CPU. */
+TEST_F(steady, memory_mapped_boxes_survive_any_cpu_leaving)
+{
+	watch_open(&ours[0], 0, flow_start_unit(self->socket, LAB_IMC, 0));
+	for (int cpu = cpu_count() - 1; cpu_socket(cpu) == self->socket; cpu--) {
+		ASSERT_EQ(0, cpu_set_online(cpu, false));
+		sleep_ms(1500);
+		EXPECT_TRUE(watch_is_true(&ours[0]));
+		ASSERT_EQ(0, cpu_set_online(cpu, true));
+		EXPECT_TRUE(watch_counts_now(&ours[0]));
+	}
+	EXPECT_EQ(0, socket_set_online(self->socket, false));
+	EXPECT_TRUE(watch_is_true(&ours[0]));
 }
 
 TEST_HARNESS_MAIN

@@ -15,7 +15,7 @@ static const struct {
 };
 
 static const char *const units[LAB_UNITS] = {
-	[LAB_IIO] = "iio", [LAB_CHA] = "cha", [LAB_M2M] = "m2m",
+	[LAB_IIO] = "iio", [LAB_CHA] = "cha", [LAB_IMC] = "imc", [LAB_M2M] = "m2m",
 };
 
 struct lab_event flow_of(int socket, int box, int part, enum flow_kind kind)
