@@ -96,27 +96,33 @@ unsigned int iio_custom_box_wanted(struct iio_custom_box *box, u64 now,
 	return count;
 }
 
-/* @rivals is how many counters with users could be on one of @wanted. */
-static bool has_room(struct iio_custom_box *box, u8 wanted, unsigned int rivals, u64 now)
+static noinline bool can_make_room(struct iio_custom_box *box, u8 wanted, u64 now)
 {
 	struct iio_custom_counter *counters[IIO_CUSTOM_IIO_COUNTERS];
 	int index[IIO_CUSTOM_IIO_COUNTERS];
 	u8 allowed[IIO_CUSTOM_IIO_COUNTERS];
-	unsigned int count;
+	unsigned int count = iio_custom_box_wanted(box, now, counters, allowed, index);
 
-	if (!wanted)
-		return box->refused_at != now || box->refusals < MAX_REFUSALS;
-
-	wanted &= ~unavailable(box, now);
-	if (rivals < hweight8(wanted))
-		return true;
-
-	count = iio_custom_box_wanted(box, now, counters, allowed, index);
 	if (count == IIO_CUSTOM_IIO_COUNTERS)
 		return false;
 	allowed[count] = wanted;
 	index[count] = -1;
 	return iio_custom_assign(allowed, index, count + 1);
+}
+
+/*
+ * @rivals is how many counters with users could be on one of @allowed, and
+ * @reach is everywhere that those could be. That settles nearly every case.
+ */
+static bool has_room(struct iio_custom_box *box, u8 allowed, unsigned int rivals, u8 reach, u64 now)
+{
+	u8 wanted = allowed & ~unavailable(box, now);
+
+	if (!allowed)
+		return box->refused_at != now || box->refusals < MAX_REFUSALS;
+	if (rivals < hweight8(wanted))
+		return true;
+	return reach & ~wanted && can_make_room(box, wanted, now);
 }
 
 /*
@@ -127,25 +133,32 @@ struct iio_custom_counter *iio_custom_box_reserve(struct iio_custom_box *box,
 						  const struct iio_custom_setting *setting,
 						  u64 now)
 {
-	struct iio_custom_counter *counter, *same = NULL, *found = NULL;
+	struct iio_custom_counter *counter, *found = NULL;
 	unsigned int rivals = 0;
+	u8 reach = 0;
 
 	if (box->fault)
 		return NULL;
 
 	iio_custom_for_each_counter(counter, box) {
-		if (!counter->users && !counter->running)
-			found = found ?: counter;
-		else if (iio_custom_same_setting(&counter->setting, setting))
-			same = counter;
-		else if (counter->users && counter->setting.allowed & setting->allowed)
-			rivals++;
+		if (counter->users) {
+			if (iio_custom_same_setting(&counter->setting, setting)) {
+				counter->users++;
+				return counter;
+			}
+			if (counter->setting.allowed & setting->allowed) {
+				reach |= counter->setting.allowed;
+				rivals++;
+			}
+		} else if (counter->running ? iio_custom_same_setting(&counter->setting, setting) :
+					      !found) {
+			found = counter;
+		}
 	}
-	found = same ?: found;
-	if (!found || (!found->users && !has_room(box, setting->allowed, rivals, now)))
+	if (!found || !has_room(box, setting->allowed, rivals, reach, now))
 		return NULL;
 
 	found->setting = *setting;
-	found->users++;
+	found->users = 1;
 	return found;
 }

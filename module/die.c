@@ -95,7 +95,7 @@ static u64 run_pass(struct iio_custom_sched *sched)
 		return 0;
 
 	recover_from_faults(sched);
-	iio_custom_sched_fill(sched);
+	iio_custom_sched_fill(sched, sched->vacated);
 	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
 		if (sched->vacated & IIO_CUSTOM_BOX_BIT(box))
 			iio_custom_box_sweep(box);
@@ -171,6 +171,8 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
 		iio_custom_guard_watch(box, sched->now);
 
+	/* Other users may have left too. */
+	sched->vacated |= sched->contended;
 	iio_custom_sched_take_off(&sched->flexible, sched->contended);
 	die->period = run_pass(sched);
 	leave(sched);
@@ -331,6 +333,7 @@ void iio_custom_die_unpark(void *data)
 
 	enter(sched);
 	sched->die = die;
+	sched->vacated = ALL_BOXES;
 	finish(sched);
 }
 

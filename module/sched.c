@@ -113,8 +113,11 @@ void iio_custom_sched_take_off(struct list_head *queue, u32 boxes)
 	list_splice_tail(&done, queue);
 }
 
-/* Places what fits, oldest first, and notes which boxes need turns. */
-void iio_custom_sched_fill(struct iio_custom_sched *sched)
+/*
+ * Places what fits, oldest first, and notes which boxes need turns. A unit that
+ * was waiting already is tried only if it needs one of @boxes.
+ */
+void iio_custom_sched_fill(struct iio_custom_sched *sched, u32 boxes)
 {
 	struct list_head *queues[] = { &sched->strict, &sched->flexible };
 	struct iio_custom_request *unit;
@@ -126,7 +129,10 @@ void iio_custom_sched_fill(struct iio_custom_sched *sched)
 	for (i = 0; i < ARRAY_SIZE(queues); i++) {
 		list_for_each_entry(unit, queues[i], queue) {
 			any_spans |= unit->spans;
-			if (unit->placed || iio_custom_sched_place(unit))
+			if (unit->placed)
+				continue;
+			if ((unit->unit_boxes & boxes || unit->joined_at == sched->now) &&
+			    iio_custom_sched_place(unit))
 				continue;
 			if (unit->real)
 				sched->contended |= unit->unit_boxes;

@@ -89,7 +89,7 @@ void iio_custom_sched_join(struct iio_custom_sched *sched, struct iio_custom_req
 void iio_custom_sched_remove(struct iio_custom_request *request);
 bool iio_custom_sched_place(struct iio_custom_request *unit);
 void iio_custom_sched_take_off(struct list_head *queue, u32 boxes);
-void iio_custom_sched_fill(struct iio_custom_sched *sched);
+void iio_custom_sched_fill(struct iio_custom_sched *sched, u32 boxes);
 
 /* What the scheduler needs from account.c */
 void iio_custom_settle(struct iio_custom_request *unit);

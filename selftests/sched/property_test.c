@@ -211,7 +211,7 @@ static void step(void)
 
 	for_each_unit()
 		unit->kept = is_placed(unit);
-	iio_custom_sched_fill(&sched);
+	iio_custom_sched_fill(&sched, ~0U);
 	for (int box = 0; box < BOXES; box++)
 		for (int i = 0; i < IIO_CUSTOM_IIO_COUNTER_OBJECTS; i++)
 			counters[box][i].running &= !!counters[box][i].users;
