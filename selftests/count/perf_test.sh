@@ -103,7 +103,7 @@ selectors_beside_the_kernel()
 the_clock_needs_a_stack()
 {
 	require_lab
-	expect_failure "syntax error" "${PERF:-perf}" stat -e iio_custom/stack_clock/ true
+	expect_failure "list of valid events" "${PERF:-perf}" stat -e iio_custom/stack_clock/ true
 	perf_stat -e iio_custom/stack_clock,stack_mask=1/ -- labctl inject 0 iio 0 - 1 0 12345
 	expect_eq "$(perf_value iio_custom/stack_clock,stack_mask=1/)" 12345
 }
