@@ -13,6 +13,7 @@ extern const u8 iio_custom_packed_start[], iio_custom_packed_end[];
 
 /* Changes only at load and unload */
 LIST_HEAD(iio_custom_units);
+/* Guards each unit's "published" against readers of debugfs */
 DEFINE_MUTEX(iio_custom_units_lock);
 
 static char version[80] = "none";
@@ -43,7 +44,8 @@ static int __init keep_running_cpu(struct iio_custom_catalogue catalogue)
 	int err = 0;
 
 	if (cpu->x86_vendor != X86_VENDOR_INTEL ||
-	    !iio_custom_find_model(catalogue, cpu->x86, cpu->x86_model, cpu->x86_stepping, &model)) {
+	    !iio_custom_find_model(catalogue, cpu->x86, cpu->x86_model, cpu->x86_stepping,
+				   &model)) {
 		pr_debug("no event table for this CPU\n");
 		return 0;
 	}

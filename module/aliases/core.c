@@ -82,10 +82,12 @@ static int __init prepare_trial(struct core_trial *trial, struct device *dev)
 	trial->pmu = dev_get_drvdata(dev);
 
 	/* Only the PMUs of a hybrid CPU have a list of CPUs. */
-	if (iio_custom_read_file(dev, NULL, "cpus", page))
-		trial->cpu = cpumask_first(cpu_online_mask);
-	else if (sscanf(page, "%u", &trial->cpu) != 1)
-		trial->cpu = nr_cpu_ids;
+	trial->cpu = cpumask_first(cpu_online_mask);
+	if (!iio_custom_read_file(dev, NULL, "cpus", page)) {
+		page[strcspn(page, ",-")] = '\0';
+		if (kstrtouint(page, 10, &trial->cpu))
+			trial->cpu = nr_cpu_ids;
+	}
 
 	if (!iio_custom_read_file(dev, "caps", "pmu_name", page)) {
 		trial->generic = str_has_prefix(page, "generic_arch");

@@ -153,7 +153,7 @@ static int publish_event(struct publisher *publisher)
 static int publish_events(struct iio_custom_aliases *aliases, iio_custom_trial_fn *trial,
 			  void *context)
 {
-	struct publisher *publisher = kzalloc(sizeof(*publisher), GFP_KERNEL);
+	struct publisher *publisher = kzalloc_obj(*publisher);
 	struct iio_custom_packed events = aliases->unit->events;
 	int err;
 
@@ -187,7 +187,7 @@ struct iio_custom_aliases *iio_custom_publish_unit(struct iio_custom_unit *unit,
 
 	if (unit->published)
 		return ERR_PTR(-EEXIST);
-	aliases = kzalloc(sizeof(*aliases), GFP_KERNEL);
+	aliases = kzalloc_obj(*aliases);
 	if (!aliases)
 		return ERR_PTR(-ENOMEM);
 	aliases->unit = unit;

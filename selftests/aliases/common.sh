@@ -16,8 +16,8 @@ fi
 # Each of Intel's names that is published, as PMU/NAME
 published()
 {
-	(cd "$PMUS" && find cpu*/events iio_custom*/events -name '*.*' 2>/dev/null || true) |
-		sed -E '/\.(scale|unit)$/d; s,/events/,/,' | sort
+	{ find "$PMUS"/{cpu,iio_custom}*/events -name '*.*' 2>/dev/null || true; } |
+		sed -E "/\.(scale|unit)$/d; s,^$PMUS/,,; s,/events/,/," | sort
 }
 
 first_of_each()

@@ -58,7 +58,7 @@ inject_all()
 	echo "$sum" >"$sum_file"
 }
 
-# sums_boxes UNIT NAME CODE UMASK [SCALE]
+# sums_boxes UNIT NAME CODE UMASK
 sums_boxes()
 {
 	local event=iio_custom_$1/intel.$2/
@@ -68,8 +68,15 @@ sums_boxes()
 	export sum_file
 	as_command inject_all "$1" "$3" "$4"
 	perf_stat -a -e "$event" -- "${workload[@]}"
-	expect_eq "$(perf_value "$event")" $(($(<"$sum_file") * ${5:-1}))
-	expect_eq "$(perf_unit "$event")" "${5:+Bytes}"
+	expect_eq "$(perf_value "$event")" "$(<"$sum_file")"
+}
+
+scale_applies()
+{
+	local event=iio_custom/intel.llc_misses.pcie_write/
+
+	perf_stat -a -e "$event" -- labctl inject 0 iio 1 0 0x83 0x01 1000
+	expect_eq "$(perf_value "$event") $(perf_unit "$event")" "4000 Bytes"
 }
 
 # left_out PMU/NAME REASON_PATTERN
@@ -124,7 +131,7 @@ icx/*)
 		left_out iio_custom_irp/intel.unc_i_transactions.orderingq needs-filter
 	;;
 skx/*)
-	tap_test "a scale and a unit apply" sums_boxes imc llc_misses.mem_read 0x04 0x03 64
+	tap_test "a scale and a unit apply" scale_applies
 	tap_test "a CHA filter reaches the second filter register" \
 		programs perf iio_custom_cha/intel.unc_cha_tor_inserts.ia_miss_drd/ 0xe06 0x40433
 	;;

@@ -36,7 +36,8 @@ static struct bytes damage(struct bytes bytes)
 		size_t at = random_below(bytes.size), cut = random_below(bytes.size - at + 1);
 		char filler[LONGEST_INSERT];
 
-		memset(filler, random_below(2) ? bytes.data[at] : random_below(256), sizeof(filler));
+		memset(filler, random_below(2) ? bytes.data[at] : random_below(256),
+		       sizeof(filler));
 		switch (random_below(5)) {
 		case 0:
 			bytes = splice(bytes, at, 1, filler, 1);
@@ -57,11 +58,11 @@ static struct bytes damage(struct bytes bytes)
 static bool accepted(void (*read)(char *path, void *result), struct bytes text, void *result)
 {
 	char *path = scratch_file(text.data, text.size);
-	jmp_buf refusal;
+	struct refusal refusal;
 
 	free(text.data);
 	on_refusal = &refusal;
-	if (setjmp(refusal)) {
+	if (setjmp(refusal.resume)) {
 		on_refusal = NULL;
 		return false;
 	}

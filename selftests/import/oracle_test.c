@@ -24,7 +24,8 @@ static const struct field {
 } fields[] = {
 	{ TERM_EVENT, 0, 0 }, { TERM_UMASK, 0, 9 }, { TERM_EDGE, 0, 49 }, { TERM_INV, 0, 50 },
 	{ TERM_ANY, 0, 51 }, { TERM_CMASK, 0, 52 },
-	{ TERM_OFFCORE_RSP, 1, 0, CORE }, { TERM_LDLAT, 2, 0, CORE }, { TERM_FRONTEND, 2, 16, CORE },
+	{ TERM_OFFCORE_RSP, 1, 0, CORE }, { TERM_LDLAT, 2, 0, CORE },
+	{ TERM_FRONTEND, 2, 16, CORE },
 	{ TERM_CONFIG1, 1, 0, UNCORE }, { TERM_CH_MASK, 2, 0, UNCORE },
 	{ TERM_FC_MASK, 2, 12, UNCORE }, { TERM_OCC_SEL, 2, 15, UNCORE },
 	{ TERM_FILTER_TID, 2, 17, UNCORE }, { TERM_FILTER_STATE, 2, 27, UNCORE },
@@ -136,7 +137,8 @@ static void read_attribute(struct event *event, const char *line)
 		if (!found || found[strlen(word)] != ' ' ||
 		    field->kind == (iio_custom_is_core_unit(event->unit) ? UNCORE : CORE))
 			continue;
-		value = strtoull(found + strlen(word) + strspn(found + strlen(word), " }"), NULL, 0);
+		found += strlen(word);
+		value = strtoull(found + strspn(found, " }"), NULL, 0);
 		event->terms[term] = value >> field->shift &
 				     ~0ULL >> (64 - iio_custom_terms[term].bits);
 	}
@@ -188,7 +190,8 @@ static void adopt_equal_scale(struct event *theirs, const struct event *ours)
 }
 
 /* perf's JSON list leaves out deprecated events, so it is asked for them by name. */
-static void add_unlisted(struct table *theirs, const struct table *broken, const struct table *model)
+static void add_unlisted(struct table *theirs, const struct table *broken,
+			 const struct table *model)
 {
 	struct table listed = { };
 

@@ -48,11 +48,14 @@ static struct table overlay(const struct tables *tables, unsigned int model, uns
 {
 	struct table wanted = { };
 
-	for (const struct table *table = tables->list; table < tables->list + tables->count; table++) {
+	for (size_t t = 0; t < tables->count; t++) {
+		const struct table *table = &tables->list[t];
+
 		for (size_t i = 0; names_cpu(table, model, stepping) && i < table->count; i++) {
 			size_t at = 0;
 
-			while (at < wanted.count && !replaces(&table->events[i], &wanted.events[at]))
+			while (at < wanted.count &&
+			       !replaces(&table->events[i], &wanted.events[at]))
 				at++;
 			if (at == wanted.count)
 				table_add(&wanted, &table->events[i]);

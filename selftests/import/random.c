@@ -4,8 +4,6 @@
 
 #include "support.h"
 
-#define PICK(array)	((array)[random_below(ARRAY_SIZE(array))])
-
 unsigned int random_below(unsigned int limit)
 {
 	static bool seeded;
@@ -44,11 +42,13 @@ static void fill(struct event *event, enum iio_custom_term term, unsigned int bi
 
 static void fill_core(struct event *event, enum format format)
 {
-	static const enum iio_custom_term extras[] = { TERM_OFFCORE_RSP, TERM_LDLAT, TERM_FRONTEND };
+	static const enum iio_custom_term extras[] = {
+		TERM_OFFCORE_RSP, TERM_LDLAT, TERM_FRONTEND
+	};
 	static const char * const units[] = { "cpu", "cpu_core", "cpu_atom" };
-	enum iio_custom_term extra = PICK(extras);
+	enum iio_custom_term extra = extras[random_below(ARRAY_SIZE(extras))];
 
-	event->unit = format == NANOBENCH ? "cpu" : PICK(units);
+	event->unit = format == NANOBENCH ? "cpu" : units[random_below(ARRAY_SIZE(units))];
 	fill(event, TERM_UMASK, 16);
 	fill(event, TERM_CMASK, 8);
 	fill(event, TERM_ANY, 1);
@@ -70,7 +70,7 @@ static void fill_uncore(struct event *event, enum format format)
 {
 	static const char * const units[] = { "cha", "cbox", "qpi", "imc_free_running_1" };
 
-	event->unit = PICK(units);
+	event->unit = units[random_below(ARRAY_SIZE(units))];
 	fill(event, TERM_EVENT, 9);
 	fill(event, TERM_UMASK, 40);
 	if (format == INTEL_JSON) {
@@ -95,7 +95,8 @@ struct table random_table(enum format format, unsigned int count)
 		unsigned int kind = format == NANOBENCH ? 0 : format == PCM ? 1 : random_below(3);
 		struct event event = { };
 
-		event.name = format_text("%s%s.n%u", format == PCM ? "pcm." : "", PICK(stems), i);
+		event.name = format_text("%s%s.n%u", format == PCM ? "pcm." : "",
+					 stems[random_below(ARRAY_SIZE(stems))], i);
 		fill(&event, TERM_EVENT, 8);
 		fill(&event, TERM_EDGE, 1);
 		fill(&event, TERM_INV, 1);

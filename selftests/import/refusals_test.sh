@@ -124,8 +124,7 @@ not_an_event_file()
 
 limits()
 {
-	echo '3c.00 a.b' >large
-	head -c $((64 * MIB - $(stat -c %s large))) /dev/zero | tr '\0' ' ' >>large
+	printf '%*s' $((64 * MIB)) '3c.00 a.b' >large
 	import --cpu 6-6a large >/dev/null
 	echo >>large
 	refuses '^large: larger than the limit of 64 MiB' --cpu 6-6a large

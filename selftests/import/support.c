@@ -7,7 +7,7 @@
 
 #include "support.h"
 
-jmp_buf *on_refusal;
+struct refusal *on_refusal;
 
 /* The programs under test leave their memory to exit(). */
 const char *__asan_default_options(void)
@@ -24,7 +24,7 @@ void fail(const struct place *place, const char *format, ...)
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
 	if (on_refusal)
-		longjmp(*on_refusal, 1);
+		longjmp(on_refusal->resume, 1);
 	errx(1, "%s:%u: %s", place->path, place->line, cause);
 }
 

@@ -13,8 +13,12 @@
 
 #define EVENTS_DIRECTORY TOP "/module/events"
 
-/* While this is set, fail() jumps here and does not end the program. */
-extern jmp_buf *on_refusal;
+struct refusal {
+	jmp_buf resume;
+};
+
+/* While this is set, fail() jumps there and does not end the program. */
+extern struct refusal *on_refusal;
 
 /* The path of a file with these bytes, until the next call */
 char *scratch_file(const void *bytes, size_t size);

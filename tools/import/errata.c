@@ -116,7 +116,9 @@ void apply_errata(const struct errata *errata, const char *model, struct event *
 	char between_commas[IIO_CUSTOM_NAME_SIZE];
 
 	snprintf(between_commas, sizeof(between_commas), ",%s,", model);
-	for (const struct rule *rule = errata->rules; rule < errata->rules + errata->count; rule++) {
+	for (size_t i = 0; i < errata->count; i++) {
+		const struct rule *rule = &errata->rules[i];
+
 		if (!matches(rule, between_commas, event))
 			continue;
 		for (int term = 0; term < IIO_CUSTOM_TERMS; term++) {

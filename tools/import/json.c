@@ -41,7 +41,7 @@ static bool take(struct scanner *scanner, char mark)
 	return true;
 }
 
-static _Noreturn void invalid(const struct scanner *scanner, const char *cause)
+static NORETURN void fail_here(const struct scanner *scanner, const char *cause)
 {
 	fail(&scanner->place, "invalid JSON at column %td: %s",
 	     scanner->next - scanner->line_start + 1, cause);
@@ -59,14 +59,14 @@ static json_t *take_value(struct scanner *scanner)
 		fail(&scanner->place, "an entry larger than the limit of %d KiB", VALUE_LIMIT_KIB);
 	advance(scanner, value || !error.position ? error.position : error.position - 1);
 	if (!value)
-		invalid(scanner, error.text);
+		fail_here(scanner, error.text);
 	return value;
 }
 
 static void read_entries(struct table *table, struct scanner *scanner)
 {
 	if (!take(scanner, '['))
-		invalid(scanner, "expected '[' to open a list of events");
+		fail_here(scanner, "expected '[' to open a list of events");
 	if (take(scanner, ']'))
 		return;
 	do {
@@ -75,7 +75,7 @@ static void read_entries(struct table *table, struct scanner *scanner)
 		json_t *entry;
 
 		if (peek(scanner) != '{')
-			invalid(scanner, "expected '{' to open an event");
+			fail_here(scanner, "expected '{' to open an event");
 		start = *scanner;
 		entry = take_value(scanner);
 		source = strndup(start.next, scanner->next - start.next);
@@ -84,7 +84,7 @@ static void read_entries(struct table *table, struct scanner *scanner)
 		json_decref(entry);
 	} while (take(scanner, ','));
 	if (!take(scanner, ']'))
-		invalid(scanner, "expected ',' or ']'");
+		fail_here(scanner, "expected ',' or ']'");
 }
 
 static void read_members(struct table *table, struct scanner *scanner)
@@ -93,10 +93,10 @@ static void read_members(struct table *table, struct scanner *scanner)
 		json_t *key;
 
 		if (peek(scanner) != '"')
-			invalid(scanner, "expected a key");
+			fail_here(scanner, "expected a key");
 		key = take_value(scanner);
 		if (!take(scanner, ':'))
-			invalid(scanner, "expected ':'");
+			fail_here(scanner, "expected ':'");
 
 		if (!strcasecmp(json_string_value(key), "Events"))
 			read_entries(table, scanner);
@@ -109,7 +109,7 @@ static void read_members(struct table *table, struct scanner *scanner)
 		json_decref(key);
 	} while (take(scanner, ','));
 	if (!take(scanner, '}'))
-		invalid(scanner, "expected ',' or '}'");
+		fail_here(scanner, "expected ',' or '}'");
 }
 
 void read_json(struct table *table, struct text *text)
@@ -126,6 +126,6 @@ void read_json(struct table *table, struct text *text)
 	else
 		read_entries(table, &scanner);
 	if (peek(&scanner))
-		invalid(&scanner, "text after the end");
+		fail_here(&scanner, "text after the end");
 	free(text->next);
 }

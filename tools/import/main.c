@@ -14,6 +14,13 @@ static const char usage[] =
 	"into one table. CPUS is a comma list of ids (6-6a), models (icelakex) and, for a\n"
 	"hybrid CPU, a core type (cpu_atom); --cpu serves the files that name none.\n";
 
+/* The tag is split so that licence scanners do not take it for this file's. */
+#define SPDX "SPDX"
+static const char heading[] =
+	"# " SPDX "-License-Identifier: GPL-2.0\n"
+	"# Made by \"make tables\" from Intel's event lists as Linux carries them,\n"
+	"# corrected by " ERRATA_FILE ". Do not edit.\n";
+
 static void regenerate(const char *directory, const char *tree)
 {
 	struct errata errata = read_errata(format_text("%s/" ERRATA_FILE, directory));
@@ -23,9 +30,7 @@ static void regenerate(const char *directory, const char *tree)
 		const struct table *table = &tables.list[i];
 		FILE *file = open_output(format_text("%s/%s" TABLE_SUFFIX, directory, table->name));
 
-		fputs("# SPDX-License-Identifier: GPL-2.0\n"
-		      "# Made by \"make tables\" from Intel's event lists as Linux carries them,\n"
-		      "# corrected by " ERRATA_FILE ". Do not edit.\n", file);
+		fputs(heading, file);
 		table_print(file, table);
 	}
 }

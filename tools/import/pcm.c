@@ -36,17 +36,13 @@ static void read_file_name(struct table *table, const char *path)
 {
 	const char *name = strcasestr(basename(path), "opCode-");
 	unsigned int first, second;
+	int count;
 
-	if (!name)
-		return;
-	switch (sscanf(name + strlen("opCode-"), "%4u-%4u", &first, &second)) {
-	case 1:
+	count = name ? sscanf(name + strlen("opCode-"), "%4u-%4u", &first, &second) : 0;
+	if (count == 1)
 		cpus_parse(&table->cpus, &table->place, format_text("6-%x", first));
-		break;
-	case 2:
+	else if (count == 2)
 		cpus_parse(&table->cpus, &table->place, format_text("%u-%x", first, second));
-		break;
-	}
 }
 
 /* Drops remarks in brackets and joins the words with '_'. */

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An event's fields: setting, checking and printing them. */
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "event.h"
 
 #define NAME_LIMIT	120
-_Static_assert(NAME_LIMIT + sizeof(IIO_CUSTOM_NAME_PREFIX) <= IIO_CUSTOM_NAME_SIZE, "no room");
+static_assert(NAME_LIMIT + sizeof(IIO_CUSTOM_NAME_PREFIX) <= IIO_CUSTOM_NAME_SIZE, "no room");
 
 /* perf keeps a unit in 31 bytes, with its line end */
 #define LABEL_LIMIT	30
@@ -17,12 +18,17 @@ static const char * const note_keys[IIO_CUSTOM_NOTES] = {
 	[NOTE_UNUSABLE]		= "unusable",
 };
 
+#define PERF_MODIFIERS	"behkpu"
+
 /* Words that perf takes for an event or a term of its own */
-static const char perf_words[] =
-	" access accesses bpc bpu branch branches branch_type btb config config1 config2 config3"
-	" config4 cpu cs cycles dtlb dummy duration_time faults freq inherit instructions itlb l1d"
-	" l1i l2 llc load loads mem migrations miss misses name node nr ops overwrite percore"
-	" prefetch prefetches read reference refs store stores system_time time user_time write ";
+static const char * const perf_words[] = {
+	"access", "accesses", "bpc", "bpu", "branch", "branches", "branch_type", "btb", "config",
+	"config1", "config2", "config3", "config4", "cpu", "cs", "cycles", "dtlb", "dummy",
+	"duration_time", "faults", "freq", "inherit", "instructions", "itlb", "l1d", "l1i", "l2",
+	"llc", "load", "loads", "mem", "migrations", "miss", "misses", "name", "node", "nr", "ops",
+	"overwrite", "percore", "prefetch", "prefetches", "read", "reference", "refs", "store",
+	"stores", "system_time", "time", "user_time", "write",
+};
 
 enum iio_custom_term find_term(const char *spelling)
 {
@@ -67,12 +73,13 @@ void event_assign(struct event *event, char *key)
 
 static bool taken_by_perf(const char *name)
 {
-	char word[IIO_CUSTOM_NAME_SIZE + 2];
-
-	snprintf(word, sizeof(word), " %s ", name);
-	return strstr(perf_words, word) || find_term(name) != IIO_CUSTOM_TERMS ||
+	for (size_t i = 0; i < ARRAY_SIZE(perf_words); i++) {
+		if (!strcmp(name, perf_words[i]))
+			return true;
+	}
+	return find_term(name) != IIO_CUSTOM_TERMS ||
 	       (name[0] == 'r' && consists_of(name + 1, HEX_DIGITS)) ||
-	       consists_of(name, "ukhpbe");
+	       consists_of(name, PERF_MODIFIERS);
 }
 
 static const char *name_fault(const struct event *event)

@@ -110,7 +110,9 @@ static void put_model(struct packer *packer, const struct tables *tables, const 
 	struct table merged = { };
 	const char *version = "";
 
-	for (const struct table *table = tables->list; table < tables->list + tables->count; table++) {
+	for (size_t i = 0; i < tables->count; i++) {
+		const struct table *table = &tables->list[i];
+
 		if (!cpus_within(cpus, &table->cpus).count)
 			continue;
 		table_add_all(&merged, table);

@@ -14,8 +14,9 @@
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #endif
 #ifndef __printf
-#define __printf(text, rest)	__attribute__((__format__(printf, text, rest)))
+#define __printf(text, rest)	__attribute((format(printf, text, rest)))
 #endif
+#define NORETURN	__attribute((noreturn))
 
 #define FILE_LIMIT_MIB	64
 #define BLANKS		" \t\r\n\v\f"
@@ -31,7 +32,7 @@ struct text {
 	struct place place;
 };
 
-_Noreturn __printf(2, 3) void fail(const struct place *place, const char *format, ...);
+NORETURN __printf(2, 3) void fail(const struct place *place, const char *format, ...);
 
 void *resize(void *array, size_t count, size_t size);
 /* Makes room for one more item at the end of an array that only this function has sized. */
