@@ -7,7 +7,7 @@
 xeon() {
 	local count=${sockets-$3} number
 
-	processors "${model-$1}" "$2" "$count" $((count > 1 ? 2 : 4)) \
+	processors "${model-$1}" "${stepping-$2}" "$count" $((count > 1 ? 2 : 4)) \
 		"hypervisor=${hypervisor-off}"
 	machine "${@:4}"
 	uncore_msrs 0x700 0x7ff
