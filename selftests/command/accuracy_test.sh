@@ -8,26 +8,28 @@
 
 read_lab_drives
 
-# Two drives read and one writes, each at its own rate, while all is counted in turns.
+# Two drives read and one writes, each at its own rate and on its own stack.
+busy=("${drives[0]}" "${drives[2]}" "${drives[3]}")
+
+# agrees_with_fio PERCENT SECONDS STAT_ARGUMENT...
 agrees_with_fio()
 {
 	local csv i moved counted jobs=()
 	local modes=(read read write) directions=(ib_write ib_write ib_read) speeds=(96 64 80)
 
 	for i in 0 1 2; do
-		jobs+=(--name="job$i" --filename="$(drive_device "${drives[i]}")"
-		       --rw="${modes[i]}" --rate="${speeds[i]}m" --size="$((2 * speeds[i]))m")
+		jobs+=(--name="job$i" --filename="$(drive_device "${busy[i]}")"
+		       --rw="${modes[i]}" --rate="${speeds[i]}m" --size="$(($2 * speeds[i]))m")
 	done
-	csv=$(iio-custom stat --csv -- fio --thread --direct=1 --bs=64k --invalidate=0 \
+	csv=$(iio-custom stat --csv "${@:3}" -- fio --thread --direct=1 --bs=64k --invalidate=0 \
 		--output-format=json --output="$scratch/fio" "${jobs[@]}")
 	for i in 0 1 2; do
 		moved=$(jq ".jobs[$i].${modes[i]}.io_bytes" "$scratch/fio")
-		counted=$(csv_field "$csv" "${drives[i]}" "${directions[i]}" bytes)
-		note "${drives[i]}: fio $moved, stat $counted," \
-		     "$(csv_field "$csv" "${drives[i]}" "${directions[i]}" counted_percent)% counted"
-		expect_near "$counted" "$moved" 1 "${drives[i]}"
+		counted=$(csv_field "$csv" "${busy[i]}" "${directions[i]}" bytes)
+		note "${busy[i]}: fio $moved, stat $counted," \
+		     "$(csv_field "$csv" "${busy[i]}" "${directions[i]}" counted_percent)% counted"
+		expect_near "$counted" "$moved" "$1" "${busy[i]}"
 	done
-	expect_eq "$(csv_field "$csv" "${drives[3]}" ib_write bytes)" 0 "the idle drive"
 }
 
 # ports_on_stack_of ADDRESS: the occupied ones
@@ -79,7 +81,26 @@ each_figure_is_right_and_counted_as_long_as_possible()
 	done
 }
 
-tap_test "agrees with fio within 1%" agrees_with_fio
+# A second monitor takes turns with us for two seconds, and the traffic comes after it.
+a_total_is_right_when_the_share_changes()
+{
+	local drive=${drives[3]} csv before
+	local traffic="labctl steady ${socket[$drive]} iio ${box[$drive]} ${part[$drive]} 0x83 0x01"
+
+	before=$(${traffic/steady/total})
+	defer labctl quiet
+	csv=$(iio-custom stat --csv -e ib_write "$drive" -- sh -c "
+		iio-custom stat -e ib_read,ob_read -n 2 -o /dev/null $drive
+		sleep 0.3; $traffic 1000000; sleep 2; $traffic 0")
+	expect_near "$(csv_field "$csv" "$drive" ib_write bytes)" \
+		$((4 * ($(${traffic/steady/total}) - before))) 1
+}
+
+tap_test "agrees with fio within 1%" agrees_with_fio 1 1 -e ib_write,ib_read "${busy[@]}"
+# The lab's drives stand still while a CPU changes turns, up to 0.8% of the time, and an
+# estimate takes that time for as busy as the rest.
+tap_test "agrees with fio within 2% when everything takes turns" agrees_with_fio 2 2
 tap_test "each figure is right, and counted as long as the hardware allows" \
 	each_figure_is_right_and_counted_as_long_as_possible
+tap_test "a total is right when the share changes" a_total_is_right_when_the_share_changes
 tap_done

@@ -30,7 +30,7 @@ read_lab_drives()
 # address_of NAME: of a device in the description of the lab's machine
 address_of()
 {
-	labctl devices | awk -v name="$1" '$7 == name { print $1 }'
+	labctl devices | awk -v name="$1" '$7 == name && $6 != "vf" { print $1 }'
 }
 
 # disk_of ADDRESS: nvme0n1 or the like

@@ -103,6 +103,37 @@ follows_a_drive_that_goes_and_returns()
 	eventually has_counted "$other" $((16 * MIB))
 }
 
+# set_online 0|1 CPU_DIRECTORY...
+set_online()
+{
+	local cpu
+
+	for cpu in "${@:2}"; do
+		echo "$1" >"$cpu/online"
+	done
+}
+
+has_coverage()
+{
+	[[ $(scale=100 value coverage_ratio "$1" ib_write) == "$2" ]]
+}
+
+follows_a_socket_that_goes_and_returns()
+{
+	local far=${drives[3]} cpus
+
+	mapfile -t cpus < <(grep -lx "${socket[$far]}" \
+		/sys/devices/system/cpu/cpu*/topology/physical_package_id | sed 's|/topology/.*||')
+	start_export -I 200 -e ib_write
+	defer set_online 1 "${cpus[@]}"
+	set_online 0 "${cpus[@]}"
+	eventually has_coverage "$far" 0
+	set_online 1 "${cpus[@]}"
+	eventually has_coverage "$far" 100
+	drive_read "$far" 8
+	eventually has_counted "$far" $((8 * MIB))
+}
+
 leaves_no_stale_file()
 {
 	umask 077
@@ -116,5 +147,6 @@ tap_test "node_exporter serves it, and promtool accepts it" node_exporter_serves
 tap_test "totals never decrease, and no file is partial" totals_never_decrease_and_no_file_is_partial
 tap_test "coverage marks estimates" marks_estimates
 tap_test "follows a drive that goes and returns" follows_a_drive_that_goes_and_returns
+tap_test "follows a socket that goes and returns" follows_a_socket_that_goes_and_returns
 tap_test "is readable by all, and leaves no stale file" leaves_no_stale_file
 tap_done

@@ -55,6 +55,24 @@ takes_any_name()
 	done
 }
 
+# With NVMe multipath, a disk is virtual and its controllers have hidden disks.
+finds_a_multipath_disk_and_its_partition()
+{
+	local head=$scratch/virtual/nvme7n1 name
+
+	mkdir -p "$head/nvme7n1p2"
+	echo 2 >"$head/nvme7n1p2/partition"
+	mount -t tmpfs disks /sys/class/block
+	defer umount /sys/class/block
+	ln -s "$head" "$head/nvme7n1p2" "$(realpath "$PCI/$drive")/nvme/nvme8/nvme7c8n1" \
+		"$(realpath "$PCI/${drives[3]}")/nvme/nvme9/nvme7c9n1" /sys/class/block
+	for name in nvme7n1 nvme7n1p2; do
+		expect_eq "$(iio-custom stat --csv -e ib_write -I 1 -n 1 $name | cut -d, -f4,5)" \
+			"$(printf '%s\n' devices,names {"$drive","${drives[3]}"},'"nvme7n1"')"
+	done
+	refused 1 "several paths" iio-custom check nvme7n1
+}
+
 refuses_an_ambiguous_name()
 {
 	fake_interfaces "$drive" lan0 LAN0
@@ -138,6 +156,7 @@ a_full_box_holds_up_no_other()
 tap_test "table, CSV and JSON show the bytes read" formats_agree
 tap_test "intervals add up" intervals_add_up
 tap_test "takes a device by any of its names" takes_any_name
+tap_test "finds a multipath disk and its partition" finds_a_multipath_disk_and_its_partition
 tap_test "refuses an ambiguous name" refuses_an_ambiguous_name
 tap_test "names stay text" names_stay_text
 tap_test "passes on the command's status" passes_on_the_status

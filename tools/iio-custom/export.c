@@ -74,8 +74,7 @@ static struct series advance(struct totals *totals, const struct counter *counte
 	char *names = label_value(port->names);
 	struct series series;
 
-	if (counter->last.running)
-		totals->bytes[direction] += estimated_bytes(&counter->last);
+	totals->bytes[direction] += estimated_bytes(&counter->last);
 	totals->counted[direction] += counter->last.running;
 
 	series = (struct series) {

@@ -22,7 +22,6 @@ static void print_port(const struct port *port)
 	const char *address = port->entry->address;
 	char *confidence = sysfs_read(PMU_DIR "/ports/%s/confidence", address);
 	char *parts = sysfs_read(PMU_DIR "/ports/%s/part", address);
-	char *terms = device_terms(port->devices);
 	struct link link = port_link(port);
 	unsigned int sharers = 0;
 
@@ -37,11 +36,10 @@ static void print_port(const struct port *port)
 	putchar('\n');
 	for (const struct device *device = port->devices; device; device = device->next)
 		print_device(device);
-	printf("      perf stat -e %s/%s,%s/\n", IIO_CUSTOM_PMU_NAME, direction_names[IB_WRITE],
-	       terms);
+	printf("      perf stat -e %s/%s,bdf=%#llx/\n", IIO_CUSTOM_PMU_NAME,
+	       direction_names[IB_WRITE], port->devices->bdf);
 	free(confidence);
 	free(parts);
-	free(terms);
 }
 
 static bool is_shown_on(const struct port *port, const struct stack *stack)

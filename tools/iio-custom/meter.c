@@ -180,6 +180,25 @@ static void split_group(struct meter *meter, struct group *group)
 	}
 }
 
+/*
+ * The total weighs each interval by its length, not by how much of it was counted. Scaling
+ * once at the end would be wrong whenever the share and the traffic both change.
+ */
+static void add_interval(struct counter *counter, __u64 count, __u64 enabled, __u64 running)
+{
+	struct reading *last = &counter->last, *total = &counter->total;
+
+	*last = (struct reading) { .enabled = enabled, .running = running };
+	total->enabled += enabled;
+	total->running += running;
+	if (!running)
+		return;
+	last->bytes_per_second = count * counter->scale * NSEC_PER_SEC / running;
+	counter->known += enabled;
+	total->bytes_per_second += (last->bytes_per_second - total->bytes_per_second) * enabled /
+				   counter->known;
+}
+
 static void sample_group(struct group *group, struct group_values *now)
 {
 	ssize_t size = sizeof(*now) + group->size * sizeof(__u64);
@@ -199,15 +218,8 @@ static void sample_group(struct group *group, struct group_values *now)
 	group->waited = running ? 0 : group->waited + enabled;
 
 	for (struct counter *counter = group->leader; counter; counter = counter->next, value++) {
-		counter->last = (struct reading) {
-			.bytes = (*value - counter->value) * counter->scale,
-			.enabled = enabled,
-			.running = running,
-		};
+		add_interval(counter, *value - counter->value, enabled, running);
 		counter->value = *value;
-		counter->total.bytes += counter->last.bytes;
-		counter->total.enabled += enabled;
-		counter->total.running += running;
 	}
 }
 

@@ -5,9 +5,9 @@
 
 #include "topology.h"
 
-/* What was seen in a stretch of time, of which only @running nanoseconds were counted */
+/* A stretch of time, in nanoseconds, and its traffic. Nothing is known unless it was running. */
 struct reading {
-	double bytes;
+	double bytes_per_second;
 	__u64 enabled, running;
 };
 
@@ -29,6 +29,7 @@ struct counter {
 	int fd;
 	double scale;
 	__u64 value;
+	__u64 known;			/* the intervals in which it ran, together */
 };
 
 struct meter {
@@ -56,15 +57,9 @@ void meter_follow_hotplug(struct meter *meter);
 /* Moves the process to the CPU where a sample costs least, if it may run there. */
 void meter_move_close(const struct meter *meter);
 
-/* These two scale a reading up to its whole stretch. They need reading->running. */
 static inline double estimated_bytes(const struct reading *reading)
 {
-	return reading->bytes * ((double)reading->enabled / reading->running);
-}
-
-static inline double bytes_per_second(const struct reading *reading)
-{
-	return reading->bytes * NSEC_PER_SEC / reading->running;
+	return reading->bytes_per_second * reading->enabled / NSEC_PER_SEC;
 }
 
 static inline double counted_share(const struct reading *reading)

@@ -165,7 +165,7 @@ void rows_print(const struct rows *rows, __u64 elapsed, bool total)
 		}
 		rows->layout->figures(rows->file, &(struct figures) {
 			.bytes = estimated_bytes(reading) + 0.5,
-			.rate = bytes_per_second(reading) + 0.5,
+			.rate = reading->bytes_per_second + 0.5,
 			.share = counted_share(reading) * 10000,
 		});
 	}

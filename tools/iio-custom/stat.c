@@ -8,7 +8,10 @@
 #include "rows.h"
 #include "ticker.h"
 
-#define DEFAULT_INTERVAL_MS 1000
+#define DEFAULT_INTERVAL_MS	1000
+
+/* A total is sampled too, in silence, to follow changes in the share of time counted. */
+#define SILENT_INTERVAL_MS	250
 
 /* As a shell reports them */
 #define EXIT_CANNOT_RUN	126
@@ -80,7 +83,6 @@ static bool wait_for_tick(pid_t child, int *status)
 
 int stat_command(const struct options *options)
 {
-	/* A total is sampled too, in silence, for the meter to notice a starved group. */
 	bool total_only = options->command && !options->interval_ms, more = true;
 	int status = EXIT_SUCCESS;
 	struct meter meter;
@@ -92,7 +94,8 @@ int stat_command(const struct options *options)
 
 	meter_start(&meter, options->operands, options->directions);
 	start = now_ns();
-	ticker_start(options->interval_ms ?: DEFAULT_INTERVAL_MS, &mask);
+	ticker_start(total_only ? SILENT_INTERVAL_MS : options->interval_ms ?: DEFAULT_INTERVAL_MS,
+		     &mask);
 	if (*options->operands)
 		warn_of_sharing(meter.topology);
 	file = open_output(options->output);

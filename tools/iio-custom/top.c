@@ -78,10 +78,8 @@ static void fill_row(struct row *row, const struct counter counters[NR_DIRECTION
 	for (enum direction direction = 0; direction < NR_DIRECTIONS; direction++) {
 		const struct reading *reading = &counters[direction].last;
 
-		if (reading->running)
-			row->rate[flows[direction]] += bytes_per_second(reading);
-		else
-			row->missed[flows[direction]] = true;
+		row->rate[flows[direction]] += reading->bytes_per_second;
+		row->missed[flows[direction]] |= !reading->running;
 		if (counted_share(reading) < row->share)
 			row->share = counted_share(reading);
 	}

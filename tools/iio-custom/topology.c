@@ -33,7 +33,7 @@ static int compare_stacks(const void *left, const void *right)
 	return order(a->socket, b->socket) ?: order(a->box, b->box);
 }
 
-/* Adds a zeroed element to an array that starts as NULL, and returns the array. */
+/* Adds a zeroed element to an array that started empty, and returns the array. */
 static void *grow(void *array, size_t *count, size_t size)
 {
 	if (!(*count & (*count - 1)))
@@ -60,7 +60,11 @@ static void read_entries(struct topology *topology)
 	struct map_entry *entry;
 	const char *address;
 
+	topology->entries = new_array(0, sizeof(*entry));
 	while ((address = next_entry(dir))) {
+		/* bdf=0 selects nothing. The chipset's devices stand for this port. */
+		if (!strcmp(address, "0000:00:00.0"))
+			continue;
 		topology->entries = grow(topology->entries, &topology->nr_entries, sizeof(*entry));
 		entry = &topology->entries[topology->nr_entries - 1];
 		parse_address(address, &entry->bdf);
@@ -75,6 +79,7 @@ static void read_devices(struct topology *topology)
 	struct device *device;
 	const char *address;
 
+	topology->devices = new_array(0, sizeof(*device));
 	while ((address = next_entry(dir))) {
 		char *path = sysfs_link(PCI_DIR "/%s", address);
 
@@ -213,7 +218,7 @@ void topology_free(struct topology *topology)
 struct stack *stacks_read(size_t *count)
 {
 	DIR *dir = opendir(PMU_DIR "/stacks");
-	struct stack *stacks = NULL;
+	struct stack *stacks = new_array(0, sizeof(*stacks));
 	const char *name;
 
 	*count = 0;
@@ -231,24 +236,12 @@ struct stack *stacks_read(size_t *count)
 	return stacks;
 }
 
-/* bdf=0 selects nothing, so here and below 0000:00:00.0 is selected by its masks. */
 struct perf_event_attr port_event(const struct port *port, enum direction direction)
 {
 	struct perf_event_attr attr = pmu_event(direction);
 
 	attr.config2 = port->entry->bdf;
-	if (!attr.config2)
-		pmu_select_parts(&attr, port->box, port->parts);
 	return attr;
-}
-
-char *device_terms(const struct device *device)
-{
-	const struct port *port = device->entry->port;
-
-	if (device->bdf)
-		return new_text("bdf=%#llx", device->bdf);
-	return new_text("stack_mask=%#x,ch_mask=%#llx", 1U << port->box, port->parts);
 }
 
 char *port_label(char label[LABEL_SIZE], const struct port *port)

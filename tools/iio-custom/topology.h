@@ -70,9 +70,6 @@ struct stack *stacks_read(size_t *count);
 /* The event that counts one direction of a port */
 struct perf_event_attr port_event(const struct port *port, enum direction direction);
 
-/* The terms that select the port of @device in a perf command */
-char *device_terms(const struct device *device);
-
 /* "0000:17:00.0", or "0000:17:00.0+2" if two more devices share the port */
 #define LABEL_SIZE (ADDRESS_SIZE + sizeof("+4294967295"))
 char *port_label(char label[LABEL_SIZE], const struct port *port);
