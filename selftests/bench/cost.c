@@ -71,7 +71,7 @@ struct cost cost_median(const struct cost *rounds, int count)
 		for (int i = 0; i < count; i++)
 			values[i] = rounds[i].of[metric];
 		qsort(values, count, sizeof(*values), compare);
-		median.of[metric] = values[count / 2];
+		median.of[metric] = values[(count - 1) / 2];
 	}
 	return median;
 }

@@ -22,7 +22,7 @@ static struct monitor *crowd_of(int events)
 	for (int n = 0; monitor->nr_probes < events; n++) {
 		const struct kind *kind = &kinds[n % KINDS];
 
-		for_each_box(box, 0, LAB_IIO) {
+		for (int box = -1; next_box(0, LAB_IIO, &box);) {
 			struct probe *probe;
 
 			if (monitor->nr_probes == events)
@@ -86,6 +86,10 @@ int main(int argc, char **argv)
 	choose_driver(argv[1]);
 	run_on(reading_cpu[0]);
 	monitor = crowd_of(atoi(argv[2]));
+
+	/* The first time, the kernel's allocators have to grow. */
+	monitor_open(monitor, 0);
+	monitor_close(monitor, 0);
 
 	measure("open", monitor_open, monitor);
 	enabled_at = lab_now();

@@ -33,7 +33,7 @@ void latency_begin(void)
 	};
 
 	/* Or the kernel would throttle so fast a timer. */
-	if (file_write("0", "/proc/sys/kernel/perf_cpu_time_max_percent"))
+	if (file_write("1000000000", "/proc/sys/kernel/perf_event_max_sample_rate"))
 		errx(1, "cannot stop perf's throttling");
 	fd = event_open_attr(&attr, -1, sched_getcpu(), -1);
 	page = mmap(NULL, PAGE + BUFFER, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);

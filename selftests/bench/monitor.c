@@ -8,10 +8,6 @@
 /* The value, or a group's size; both times; the values of the largest group here */
 #define READ_SIZE	((3 + 64) * sizeof(__u64))
 
-#define for_each_leader(leader, monitor, die) \
-	for (struct probe *leader = (monitor)->first_leader[die]; leader; \
-	     leader = leader->next_leader)
-
 const struct kind kinds[KINDS] = {
 	{ DATA_IN, MEM_WRITE }, { DATA_IN, MEM_READ },
 	{ DATA_OUT, MEM_WRITE }, { DATA_OUT, MEM_READ },
@@ -28,6 +24,14 @@ void choose_driver(const char *name)
 	dies = pmu_cpus(ours ? "iio_custom" : "uncore_iio_0", reading_cpu);
 }
 
+bool next_box(int die, enum lab_unit unit, int *box)
+{
+	__u64 later = lab_boxes(die, unit) >> (*box + 1);
+
+	*box += __builtin_ffsll(later);
+	return later;
+}
+
 struct monitor *monitor_new(bool grouped)
 {
 	struct monitor *monitor = calloc(1, sizeof(*monitor));
@@ -40,7 +44,7 @@ struct monitor *monitor_new(bool grouped)
 
 void monitor_free(struct monitor *monitor)
 {
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		free(probe->data);
 	free(monitor);
 }
@@ -74,7 +78,7 @@ static bool can_follow(const struct probe *probe, const struct probe *last)
 
 static void make_leader(struct monitor *monitor, struct probe *probe)
 {
-	struct probe **link = &monitor->first_leader[probe->subject.socket];
+	struct probe **link = &monitor->leaders[probe->subject.socket];
 
 	while (*link)
 		link = &(*link)->next_leader;
@@ -111,7 +115,7 @@ static void add_kinds(struct monitor *monitor, int die, int box)
 void monitor_add_stacks(struct monitor *monitor)
 {
 	for (int die = 0; die < dies; die++)
-		for_each_box(box, die, LAB_IIO)
+		for (int box = -1; next_box(die, LAB_IIO, &box);)
 			add_kinds(monitor, die, box);
 }
 
@@ -125,7 +129,7 @@ void monitor_add_totals(struct monitor *monitor)
 
 void monitor_open(struct monitor *monitor, int die)
 {
-	for_each_probe(probe, monitor) {
+	for (struct probe *probe = monitor->probes; probe->leader; probe++) {
 		if (probe->subject.socket != die)
 			continue;
 		probe->fd = event_open_attr(&probe->attr, -1, reading_cpu[die],
@@ -137,7 +141,7 @@ void monitor_open(struct monitor *monitor, int die)
 
 static void tell_leaders(struct monitor *monitor, int die, unsigned long request)
 {
-	for_each_leader(leader, monitor, die)
+	for (struct probe *leader = monitor->leaders[die]; leader; leader = leader->next_leader)
 		if (ioctl(leader->fd, request, 0))
 			err(1, "perf ioctl");
 }
@@ -154,14 +158,14 @@ void monitor_disable(struct monitor *monitor, int die)
 
 void monitor_read(struct monitor *monitor, int die)
 {
-	for_each_leader(leader, monitor, die)
+	for (struct probe *leader = monitor->leaders[die]; leader; leader = leader->next_leader)
 		if (read(leader->fd, leader->data, READ_SIZE) <= 0)
 			err(1, "perf read");
 }
 
 void monitor_close(struct monitor *monitor, int die)
 {
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		if (probe->subject.socket == die)
 			close(probe->fd);
 }
@@ -186,15 +190,13 @@ struct count probe_count(const struct probe *probe)
 
 static void inject(struct lab_event subject, __u64 amount)
 {
-	__u64 boxes = subject.box == LAB_ALL ? lab_boxes(subject.socket, subject.unit) :
-					       1ULL << subject.box;
+	int wanted = subject.box;
 
 	if (subject.part == LAB_ALL)
 		subject.part = 0;
-	for (; boxes; boxes &= boxes - 1) {
-		subject.box = __builtin_ctzll(boxes);
-		lab_inject(subject, amount);
-	}
+	for (subject.box = -1; next_box(subject.socket, subject.unit, &subject.box);)
+		if (wanted == LAB_ALL || wanted == subject.box)
+			lab_inject(subject, amount);
 }
 
 static __u64 uncounted(const struct probe *probe)
@@ -207,12 +209,12 @@ void monitor_verify(struct monitor *monitor)
 	__u64 before[MAX_PROBES];
 
 	on_all_dies(monitor_read, monitor);
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		before[probe - monitor->probes] = uncounted(probe);
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		inject(probe->subject, 1000 + probe - monitor->probes);
 	on_all_dies(monitor_read, monitor);
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		if (uncounted(probe) != before[probe - monitor->probes])
 			errx(1, "event %#llx of socket %d miscounts", probe->attr.config,
 			     probe->subject.socket);

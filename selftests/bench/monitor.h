@@ -34,20 +34,15 @@ struct probe {
 struct monitor {
 	bool grouped;			/* a group for each port, or else as large as can be */
 	int nr_probes;
-	struct probe *first_leader[MAX_DIES];
-	struct probe probes[MAX_PROBES];
+	struct probe *leaders[MAX_DIES];
+	struct probe probes[MAX_PROBES + 1];	/* ends at one without a leader */
 };
-
-#define for_each_probe(probe, monitor) \
-	for (struct probe *probe = (monitor)->probes; \
-	     probe < (monitor)->probes + (monitor)->nr_probes; probe++)
-
-#define for_each_box(box, die, unit) \
-	for (int box = 0; box < 64; box++) \
-		if (lab_boxes(die, unit) >> (box) & 1)
 
 /* Takes the program's first argument: "iio_custom" or "uncore". */
 void choose_driver(const char *name);
+
+/* Steps through the numbers of a unit's boxes, from -1. */
+bool next_box(int die, enum lab_unit unit, int *box);
 
 struct monitor *monitor_new(bool grouped);
 void monitor_free(struct monitor *monitor);

@@ -72,9 +72,6 @@ static void read_table(struct child *child, struct table *table)
 	}
 }
 
-#define for_each_row(row, table) \
-	for (const struct row *row = (table)->rows; row < (table)->rows + (table)->count; row++)
-
 /* Its own name for the stack: the one beside the root port of a drive there */
 static const char *stack_name(const struct table *table, struct lab_event port)
 {
@@ -84,7 +81,7 @@ static const char *stack_name(const struct table *table, struct lab_event port)
 		if (strcmp(device.kind, "drive") || device.socket != port.socket ||
 		    device.box != port.box)
 			continue;
-		for_each_row(row, table)
+		for (const struct row *row = table->rows; row < table->rows + table->count; row++)
 			if (!strcmp(row->port, strchr(device.port, ':') + 1))
 				return row->stack;
 	}
@@ -95,7 +92,7 @@ static const struct row *row_of(const struct table *table, struct lab_event port
 {
 	const char *stack = stack_name(table, port);
 
-	for_each_row(row, table)
+	for (const struct row *row = table->rows; row < table->rows + table->count; row++)
 		if (row->socket == port.socket && row->part == port.part &&
 		    !strcmp(row->stack, stack))
 			return row;
@@ -128,10 +125,10 @@ static double mean_error(struct child *child, const struct ports *ports)
 
 int main(void)
 {
-	char *command[] = { "pcm-iio-trixie", "1", "-csv", "-root-port", NULL };
 	struct child child;
 
-	child_start(&child, "slow", command, HEADER, SECOND);
+	child_start(&child, "slow", (char *[]){ "pcm-iio-trixie", "1", "-csv", "-root-port", NULL },
+		    HEADER, SECOND);
 	for (enum layout layout = 0; layout < LAYOUTS; layout++) {
 		struct ports ports = ports_of(layout);
 

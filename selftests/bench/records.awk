@@ -41,8 +41,33 @@ function our_figure(machine, work, metric,    borrowed, direct)
 	return (borrowed < direct) == more_is_better(metric) ? borrowed : direct
 }
 
+# Takes a line of the file "rows" apart; false if it is no row.
+function read_row(    field, pair, works)
+{
+	if (/^[#=]|^$/)
+		return 0
+	split($0, field, / *\| */)
+	works = split(field[1], pair, ":")
+	work = pair[1]
+	peer_work = pair[works]
+	metric = field[2]
+	peer = field[3]
+	target = field[4]
+	label = field[5]
+	caption = field[6]
+	return 1
+}
+
+# Sets "ours" and "theirs" for that row; false if the run lacks one.
+function compare(machine)
+{
+	ours = our_figure(machine, work, metric)
+	theirs = figure(machine, peer, peer_work, metric)
+	return ours != "" && (peer == "" || theirs != "")
+}
+
 # How many times better ours is; "" if that has no value
-function ratio(ours, theirs, metric)
+function ratio()
 {
 	if (theirs == "" || (more_is_better(metric) ? theirs : ours) == 0)
 		return ""

@@ -12,22 +12,30 @@ BEGIN {
 	heading["descriptors"] = "Descriptors"
 }
 
-function is_met(target, ours, theirs, metric, limit,    bound)
+function is_met(machine,    bound)
 {
-	if (target ~ /limit/ && ours >= 0.97 * limit)
+	if (target ~ /limit/ && ours >= 0.97 * our_figure(machine, work, "limit"))
 		return 1
-	bound = target
-	gsub(/[^0-9.]/, "", bound)
-	bound += 0
+	match(target, /[0-9.]+/)
+	bound = substr(target, RSTART, RLENGTH) * (target ~ /M$/ ? 1e6 : 1)
 	if (target ~ /^<=/)
 		return ours <= bound
 	if (target ~ /^>=/)
 		return ours >= bound
-	if (ratio(ours, theirs, metric) == "")
-		return theirs != "" && ours != theirs
-	if (target ~ /^>/)
-		return ratio(ours, theirs, metric) > bound
-	return ratio(ours, theirs, metric) >= bound
+	if (ratio() == "")
+		return ours != theirs
+	return target ~ /^>/ ? ratio() > bound : ratio() >= bound
+}
+
+function verdict(machine)
+{
+	if (target == "")
+		return ""
+	nr_targets++
+	if (!is_met(machine))
+		return target " MISSED"
+	nr_met++
+	return target " met"
 }
 
 function put(title, text)
@@ -38,27 +46,8 @@ function put(title, text)
 		used[column]
 }
 
-function add_row(machine, work, metric, peer, target, label,
-		 pair, peer_work, ours, theirs, times, i)
+function add_row(machine,    i)
 {
-	i = split(work, pair, ":")
-	peer_work = pair[i]
-	work = pair[1]
-	ours = our_figure(machine, work, metric)
-	theirs = figure(machine, peer, peer_work, metric)
-	if (ours == "" || (peer != "" && theirs == ""))
-		return
-	if (target != "") {
-		nr_targets++
-		if (is_met(target, ours, theirs, metric, our_figure(machine, work, "limit"))) {
-			target = target " met"
-		} else {
-			target = target " MISSED"
-			nr_missed++
-		}
-	}
-	times = ratio(ours, theirs, metric)
-
 	nr_rows++
 	column = 0
 	put("Work", label)
@@ -68,8 +57,8 @@ function add_row(machine, work, metric, peer, target, label,
 	put("Borrowed", number(figure(machine, "borrowed", work, metric)))
 	put("Direct", number(figure(machine, "direct", work, metric)))
 	put("Ours", number(figure(machine, "ours", work, metric)))
-	put("Ratio", times == "" ? "-" : sprintf(times < 10 ? "%.2fx" : "%.1fx", times))
-	put("Target", target)
+	put("Ratio", ratio() == "" ? "-" : sprintf(ratio() < 10 ? "%.2fx" : "%.1fx", ratio()))
+	put("Target", verdict(machine))
 	for (i = 1; i <= nr_further; i++)
 		put(heading[further[i]],
 		    (peer ? number(figure(machine, peer, peer_work, further[i])) " / " : "") \
@@ -102,27 +91,20 @@ function print_table(    row, i, width, line, rule)
 	split("", used)
 }
 
-/^#|^$/ {
-	next
-}
-
-{
-	split($0, field, / *\| */)
-}
-
 /^= / {
 	print_table()
-	title = substr(field[1], 3)
-	nr_further = split(field[2], further, " ")
-	next
+	split(substr($0, 3), parts, / *\| */)
+	title = parts[1]
+	nr_further = split(parts[2], further, " ")
 }
 
-{
+read_row() {
 	for (m = 1; m <= nr_machines; m++)
-		add_row(machines[m], field[1], field[2], field[3], field[4], field[5])
+		if (compare(machines[m]))
+			add_row(machines[m])
 }
 
 END {
 	print_table()
-	printf "%d of %d targets are met.\n", nr_targets - nr_missed, nr_targets
+	printf "%d of %d targets are met.\n", nr_met, nr_targets
 }

@@ -56,7 +56,7 @@ static void add_cha_event(struct monitor *monitor)
 			monitor_add(monitor, reads);
 			continue;
 		}
-		for_each_box(box, die, LAB_CHA) {
+		for (int box = -1; next_box(die, LAB_CHA, &box);) {
 			reads.box = box;
 			monitor_add(monitor, reads);
 		}

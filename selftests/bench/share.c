@@ -27,7 +27,7 @@ static double least_share(struct monitor *monitor)
 {
 	double least = 1;
 
-	for_each_probe(probe, monitor)
+	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		least = fmin(least, count_share(probe_count(probe)));
 	return 100 * least;
 }
