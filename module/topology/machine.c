@@ -22,7 +22,7 @@ int iio_custom_box_add(unsigned int die, unsigned int box,
 		       const struct iio_custom_box_registers *registers)
 {
 	if (!machine->registers[die])
-		machine->registers[die] = kzalloc_objs(*registers, IIO_CUSTOM_MAX_BOXES);
+		machine->registers[die] = kzalloc_objs(**machine->registers, IIO_CUSTOM_MAX_BOXES);
 	if (!machine->registers[die])
 		return -ENOMEM;
 	machine->registers[die][box] = *registers;
