@@ -32,7 +32,7 @@ is_caught()
 	output=$("$top/selftests/lab/run" --no-build --no-uncore --no-module - <<-EOF
 		cd \$LAB_BUILD
 		for module in \$IIO_CUSTOM_KO ${work@Q}/mutant.ko; do
-			insmod "\$module" && count/counter_test -r counter.$4 | grep -E '^(not )?ok'
+			insmod "\$module" && count/counter_test -r counter.$4 |& grep -E '^(not )?ok'
 			rmmod iio_custom
 		done
 	EOF
@@ -45,7 +45,7 @@ make_copy
 tap_test "a mask shifted by one bit" is_caught uapi/iio_custom.h \
 	'IIO_CUSTOM_BITS(47, 36)' 'IIO_CUSTOM_BITS(47, 37)' ch_mask_bit_n_is_part_n
 tap_test "a wrong box address" is_caught module/platforms/icx.c \
-	'BOX(0xae0)' 'BOX(0xb00)' stack_mask_bit_n_is_box_n
+	'0xae0, 0xb00' '0xb00, 0xae0' stack_mask_bit_n_is_box_n
 tap_test "no wrap handling" is_caught module/guard.c \
 	'difference & range' difference a_wrap_loses_nothing
 tap_done
