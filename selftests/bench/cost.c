@@ -103,3 +103,17 @@ void pause_ns(__u64 ns)
 
 	nanosleep(&time, NULL);
 }
+
+void await_phase(__u64 period)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	pause_ns(period - (now.tv_sec * SECOND + now.tv_nsec) % period + MS / 10);
+}
+
+void settle(void)
+{
+	pause_ns(100 * MS);
+	await_phase(TICKS);
+}

@@ -7,6 +7,8 @@
 
 #define MS	1000000ULL
 #define SECOND	(1000 * MS)
+/* A whole number of timer ticks, whatever HZ is */
+#define TICKS	(20 * MS)
 /* A cost is the median of this many, which leaves out the timer ticks that hit some. */
 #define ROUNDS	7
 
@@ -35,5 +37,12 @@ void record_cost(const char *work, struct cost cost);
 
 void run_on(int cpu);
 void pause_ns(__u64 ns);
+/*
+ * Sleeps until just after the next multiple of @period on the kernel's clock.
+ * Work that starts then meets ticks and rotations at the same points in every run.
+ */
+void await_phase(__u64 period);
+/* Lets the kernel finish the deferred work that earlier steps left. */
+void settle(void);
 
 #endif

@@ -35,16 +35,30 @@ static struct monitor *crowd_of(int events)
 	return monitor;
 }
 
-static void measure(const char *what, void (*step)(struct monitor *, int), struct monitor *monitor)
+/* A step that changes nothing can have several rounds. */
+static void measure(const char *what, void (*step)(struct monitor *, int), struct monitor *monitor,
+		    int rounds)
 {
-	struct cost cost = {};
+	struct cost costs[ROUNDS] = {};
 	char work[64];
 
-	cost_begin(&cost);
-	step(monitor, 0);
-	cost_end(&cost);
+	for (int i = 0; i < rounds; i++) {
+		settle();
+		cost_begin(&costs[i]);
+		step(monitor, 0);
+		cost_end(&costs[i]);
+	}
 	snprintf(work, sizeof(work), "crowd.%d.%s", monitor->nr_probes, what);
-	record(work, "instructions-an-event", round(cost.of[INSTRUCTIONS] / monitor->nr_probes));
+	record(work, "instructions-an-event",
+	       round(cost_median(costs, rounds).of[INSTRUCTIONS] / monitor->nr_probes));
+}
+
+static __u64 enabled_at;
+
+static void enable(struct monitor *monitor, int die)
+{
+	enabled_at = lab_now();
+	monitor_enable(monitor, die);
 }
 
 static void wait_a_second(struct monitor *monitor, int die)
@@ -53,7 +67,7 @@ static void wait_a_second(struct monitor *monitor, int die)
 }
 
 /* While it takes turns, through one of the driver's polls, and while one more event passes */
-static void measure_latency(struct monitor *monitor, __u64 enabled_at)
+static void measure_latency(struct monitor *monitor)
 {
 	__u64 to_poll = SECOND - (lab_now() - enabled_at + 10 * MS) % SECOND;
 	struct monitor *visitor = crowd_of(1);
@@ -79,7 +93,6 @@ static void measure_latency(struct monitor *monitor, __u64 enabled_at)
 int main(int argc, char **argv)
 {
 	struct monitor *monitor;
-	__u64 enabled_at;
 
 	if (argc != 3)
 		errx(2, "usage: crowd DRIVER EVENTS");
@@ -91,12 +104,11 @@ int main(int argc, char **argv)
 	monitor_open(monitor, 0);
 	monitor_close(monitor, 0);
 
-	measure("open", monitor_open, monitor);
-	enabled_at = lab_now();
-	measure("enable", monitor_enable, monitor);
-	measure("second", wait_a_second, monitor);
-	measure("read", monitor_read, monitor);
-	measure_latency(monitor, enabled_at);
-	measure("close", monitor_close, monitor);
+	measure("open", monitor_open, monitor, 1);
+	measure("enable", enable, monitor, 1);
+	measure("second", wait_a_second, monitor, 3);
+	measure("read", monitor_read, monitor, 3);
+	measure_latency(monitor);
+	measure("close", monitor_close, monitor, 1);
 	return 0;
 }

@@ -22,6 +22,7 @@ static double lookup_cost(const struct lab_device *device)
 	attr.disabled = true;
 	run_on(reading_cpu[device->socket]);
 	for (struct cost *round = rounds; round < rounds + ROUNDS; round++) {
+		await_phase(TICKS);
 		cost_begin(round);
 		fd = event_open_attr(&attr, -1, reading_cpu[device->socket], -1);
 		close(fd);

@@ -6,6 +6,7 @@ BEGIN {
 	peer_name["uncore"] = "uncore_*_N"
 	peer_name["iostat"] = "perf iostat"
 	peer_name["pcm"] = "pcm-iio"
+	peer_name["borrowed"] = "100 events"
 	peer_name["unloaded"] = "no module"
 }
 

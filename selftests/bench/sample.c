@@ -7,9 +7,6 @@
 #include "cost.h"
 #include "monitor.h"
 
-/* More than the millisecond for which our driver trusts a check of the controls */
-#define SAMPLE_SPACING	(2 * MS)
-
 enum reader { OWN, NEIGHBOUR, REMOTE, READERS };
 
 static const char *const reader_names[READERS] = { "own", "neighbour", "remote" };
@@ -29,8 +26,10 @@ static struct cost measure(void (*work)(struct monitor *, int), struct monitor *
 
 	for (int die = 0; die < dies; die++) {
 		run_on(cpu_of(reader, die));
+		settle();
 		for (struct cost *round = rounds; round < rounds + ROUNDS; round++) {
-			pause_ns(SAMPLE_SPACING);
+			/* Far more than the millisecond for which a check is trusted */
+			await_phase(TICKS);
 			cost_begin(round);
 			work(monitor, die);
 			cost_end(round);

@@ -7,21 +7,10 @@
  */
 #include <err.h>
 #include <math.h>
-#include <time.h>
 
 #include "ports.h"
 
 #define MONITORS	8
-
-/* The kernel's rotation is tied to its clock; the same phase makes runs repeat. */
-static void await_whole_second(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	time = (struct timespec){ .tv_sec = time.tv_sec + 1 };
-	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
-}
 
 static double least_share(struct monitor *monitor)
 {
@@ -52,7 +41,7 @@ static double mean_error(struct monitor *monitor)
 			last[i].count = now;
 			last[i].truth = truth;
 		}
-		await_whole_second();
+		await_phase(SECOND);
 	}
 	return sum / INTERVALS / monitor->nr_probes;
 }
@@ -67,9 +56,9 @@ static void measure_ports(const struct ports *ports, bool grouped)
 		monitor_add(monitor, grouped ? port_event(ports->at[i / KINDS], i % KINDS) :
 			    port_event(ports->at[i % ports->count], i / ports->count));
 	on_all_dies(monitor_open, monitor);
-	await_whole_second();
+	await_phase(SECOND);
 	on_all_dies(monitor_enable, monitor);
-	await_whole_second();
+	await_phase(SECOND);
 	ports_start_bursts(ports);
 
 	snprintf(work, sizeof(work), "%s.%s", ports->name, grouped ? "group" : "single");

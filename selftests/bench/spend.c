@@ -19,6 +19,7 @@ int main(int argc, char **argv)
 	memset(costs, 0, sizeof(costs));
 	for (int round = 0; round < rounds; round++) {
 		for (int i = 0; i < works; i++) {
+			settle();
 			cost_begin(&costs[i][round]);
 			if (shell("exec %s >/dev/null", argv[3 + 2 * i]))
 				errx(1, "failed: %s", argv[3 + 2 * i]);
