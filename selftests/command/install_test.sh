@@ -10,7 +10,7 @@
 . "${0%/*}/terminal.sh"
 
 prefix=$scratch/usr
-PATH=$prefix/bin:$PATH
+PATH=$prefix/bin:$("${0%/*}/../lab/provide" prometheus)/usr/bin:$PATH
 
 installs()
 {
