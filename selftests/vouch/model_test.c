@@ -153,4 +153,29 @@ TEST_F(box, only_boxes_that_exist_answer)
 				    self->stack.box_msr + 0x10 * gap));
 }
 
+static uint64_t flags_after_cmpxchg16b(__int128 *target)
+{
+	uint64_t flags, low = 0, high = 0, sum = 1;
+
+	/* POPF leaves QEMU's record of the last operation stale for the ADD. */
+	asm volatile("lea -128(%%rsp), %%rsp; pushf; popf\n"
+		     "add $0x12340000, %[sum]; cmpxchg16b %[target]\n"
+		     "pushf; pop %[flags]; lea 128(%%rsp), %%rsp"
+		     : [flags] "=r" (flags), [target] "+m" (*target), [sum] "+r" (sum),
+		       "+a" (low), "+d" (high)
+		     : "b" (7), "c" (0)
+		     : "cc");
+	return flags;
+}
+
+/* The first write to the page also faults, which must restart the instruction. */
+TEST(cmpxchg16b_leaves_no_operand_in_the_flags)
+{
+	static __int128 page[256] __attribute__((aligned(4096)));
+
+	EXPECT_EQ(0, flags_after_cmpxchg16b(page) >> 16);
+	EXPECT_EQ(7, (uint64_t)page[0]);
+	EXPECT_EQ(0, flags_after_cmpxchg16b(page) >> 16);
+}
+
 TEST_HARNESS_MAIN
