@@ -155,9 +155,16 @@ struct iio_custom_counter *iio_custom_box_reserve(struct iio_custom_box *box,
 			found = counter;
 		}
 	}
-	if (!found || !has_room(box, setting->allowed, rivals, reach, now))
+	if (!has_room(box, setting->allowed, rivals, reach, now))
 		return NULL;
 
+	if (!found) {
+		found = READ_ONCE(box->counters[box->nr_in_use]);
+		if (!found)
+			return NULL;
+		box->in_use[box->nr_in_use++] = found;
+		box->in_use[box->nr_in_use] = NULL;
+	}
 	found->setting = *setting;
 	found->users = 1;
 	return found;

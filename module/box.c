@@ -30,7 +30,7 @@ int iio_custom_box_provide(struct iio_custom_box *box, unsigned int events)
 		if (box->source)
 			counter->inner = &((struct counter_with_inner *)counter)->inner;
 		counter->box = box;
-		/* Pairs with iio_custom_for_each_counter() on the die's CPU. */
+		/* Pairs with iio_custom_box_reserve() on the die's CPU. */
 		smp_store_release(&box->counters[box->nr_counters], counter);
 		box->nr_counters++;
 	}

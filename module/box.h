@@ -57,9 +57,14 @@ struct iio_custom_box {
 	const struct iio_custom_source *source;		/* NULL: a stand-in for another die's */
 	struct pmu *lender;				/* the kernel's PMU, if borrowed */
 
-	unsigned int nr_counters;			/* under the die's open_lock */
-	unsigned int nr_running;
+	/* An open on any CPU may add to these, under the die's open_lock. */
+	unsigned int nr_counters;
 	struct iio_custom_counter *counters[IIO_CUSTOM_COUNTER_OBJECTS + 1];
+
+	/* The first of them: those reserved since the die was last idle. Both lists end at NULL. */
+	unsigned int nr_in_use;
+	unsigned int nr_running;
+	struct iio_custom_counter *in_use[IIO_CUSTOM_COUNTER_OBJECTS + 1];
 
 	/* What the source turned down at @refused_at; not asked for again in that pass */
 	u64 refused_at;
@@ -80,10 +85,16 @@ struct iio_custom_box {
 	u64 retry_at;
 };
 
-/* The array ends at NULL, and an open on another CPU may be adding to it. */
 #define iio_custom_for_each_counter(counter, box)					\
-	for (struct iio_custom_counter **slot__ = (box)->counters;			\
-	     (counter = READ_ONCE(*slot__)); slot__++)
+	for (struct iio_custom_counter **slot__ = (box)->in_use; (counter = *slot__); slot__++)
+
+/* Call only when no counter of the box runs or has users. */
+static inline void iio_custom_box_rest(struct iio_custom_box *box)
+{
+	box->nr_in_use = 0;
+	box->in_use[0] = NULL;
+	box->next_check = 0;
+}
 
 static inline bool iio_custom_same_setting(const struct iio_custom_setting *a,
 					   const struct iio_custom_setting *b)

@@ -97,15 +97,18 @@ static u64 run_pass(struct iio_custom_sched *sched)
 	recover_from_faults(sched);
 	iio_custom_sched_fill(sched, sched->vacated);
 	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		if (sched->vacated & IIO_CUSTOM_BOX_BIT(box))
+		if (idle || sched->vacated & IIO_CUSTOM_BOX_BIT(box))
 			iio_custom_box_sweep(box);
 		if (idle)
 			iio_custom_guard_forget(box);
 	}
 	sched->vacated = 0;
 
-	if (idle)
+	if (idle) {
+		for (box = die->boxes; box < die->boxes + die->nr_boxes; box++)
+			iio_custom_box_rest(box);
 		return 0;
+	}
 	if (!sched->contended)
 		return POLL_NS;
 	return min_t(u64, READ_ONCE(die->pmu->pmu.hrtimer_interval_ms) * NSEC_PER_MSEC, POLL_NS);

@@ -47,7 +47,7 @@ static __always_inline void iio_custom_guard_check_one(struct iio_custom_box *bo
 
 	box->trusted_until = now + IIO_CUSTOM_TRUST_NS;
 	do {
-		counter = READ_ONCE(box->counters[box->next_check++]);
+		counter = box->in_use[box->next_check++];
 		if (!counter)
 			box->next_check = 0;
 	} while (!counter || !counter->running);
