@@ -71,6 +71,6 @@ agrees_with()
 
 tap_test "agrees with pcm-iio of Debian 13" agrees_with pcm-iio-trixie
 case $LAB_MACHINE in
-skx | icx | snr | spr) tap_test "agrees with pcm-iio of Debian 12" agrees_with pcm-iio ;;
+skx | icx | snr-x16 | spr) tap_test "agrees with pcm-iio of Debian 12" agrees_with pcm-iio ;;
 esac
 tap_done
