@@ -10,6 +10,8 @@ all: ## Build iio_custom.ko; KDIR= picks the kernel, EVENTS= adds event files
 
 install: ## Install the module that "make" built
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules_install
+# Kbuild skips this where the headers come without System.map, as Debian's do.
+	$(if $(INSTALL_MOD_PATH),,depmod $$(cut -d '"' -f 2 $(KDIR)/include/generated/utsrelease.h))
 
 clean: ## Remove what the module's build left
 	$(MAKE) -C $(KDIR) M=$(CURDIR) clean
