@@ -38,7 +38,9 @@ static void read_file_name(struct table *table, const char *path)
 	unsigned int first, second;
 	int count;
 
-	count = name ? sscanf(name + strlen("opCode-"), "%4u-%4u", &first, &second) : 0;
+	if (!name)
+		return;
+	count = sscanf(name + strlen("opCode-"), "%4u-%4u", &first, &second);
 	if (count == 1)
 		cpus_parse(&table->cpus, &table->place, format_text("6-%x", first));
 	else if (count == 2)
