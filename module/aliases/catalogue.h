@@ -61,6 +61,9 @@ enum iio_custom_note {
 	IIO_CUSTOM_NOTES
 };
 
+/* As NOTE_UNUSABLE: only the bare name is, and the event has one with the prefix. */
+#define IIO_CUSTOM_REVISED	"revised"
+
 #define IIO_CUSTOM_SPELLINGS	3
 
 struct iio_custom_term_info {

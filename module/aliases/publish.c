@@ -115,8 +115,12 @@ static bool can_publish(struct publisher *publisher)
 	int err;
 
 	if (unusable) {
-		scnprintf(encoding->text, sizeof(encoding->text), "the event cannot count: %s",
-			  unusable);
+		bool revised = !strcmp(unusable, IIO_CUSTOM_REVISED);
+
+		scnprintf(encoding->text, sizeof(encoding->text), "%s%s",
+			  revised ? "perf 6.1 defines it otherwise; use " IIO_CUSTOM_NAME_PREFIX :
+				    "the event cannot count: ",
+			  revised ? publisher->name : unusable);
 		return false;
 	}
 	if (!iio_custom_encode(&publisher->layout, &publisher->event, encoding) ||

@@ -17,6 +17,11 @@ icx)
 	uncore=,unc_iio_data_req_of_cpu.mem_write.part0,unc_u_clockticks
 	perfs=("${PERFS[@]}")
 	;;
+spr)
+	# Intel revised the first's encoding and the second's period after Linux 6.1.
+	core=arith.idiv_active,mem_load_l3_miss_retired.remote_dram,inst_retired.any
+	perfs=(perf-6.1)
+	;;
 lnl)
 	core=dtlb_load_misses.walk_completed,inst_retired.any,br_inst_retired.all_branches,cycles
 	perfs=(perf-6.12 perf-7.3)

@@ -95,6 +95,8 @@ static void add_second_names(struct table *table)
 	for (size_t i = 0, count = table->count; i < count; i++) {
 		struct event event = table->events[i];
 
+		if (same_text(event.notes[NOTE_UNUSABLE], IIO_CUSTOM_REVISED))
+			event.notes[NOTE_UNUSABLE] = NULL;
 		if (!event.erratum || event.notes[NOTE_UNUSABLE] ||
 		    !iio_custom_is_core_unit(event.unit))
 			continue;
