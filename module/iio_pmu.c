@@ -89,7 +89,7 @@ static void choose_sources(struct iio_custom_die *die, unsigned int cpu)
 {
 	struct lending lending = { die, cpu };
 
-	iio_custom_for_each_lender("iio", borrow_box, &lending);
+	iio_custom_visit_lenders("iio", borrow_box, &lending);
 }
 
 static const struct iio_custom_pmu_ops ops = {

@@ -86,7 +86,7 @@ static int visit(struct device *dev, void *data)
 }
 
 /* Calls @fn for each PMU of intel_uncore, or each of @unit, until it returns nonzero. */
-int iio_custom_for_each_lender(const char *unit, iio_custom_lender_fn *fn, void *data)
+int iio_custom_visit_lenders(const char *unit, iio_custom_lender_fn *fn, void *data)
 {
 	struct search search = { .unit = unit, .fn = fn, .data = data };
 

@@ -13,6 +13,6 @@ struct device *iio_custom_pmu_device(const char *name);
 
 void iio_custom_allow_lenders(bool allow, struct module *owner);
 bool iio_custom_lenders_have_users(void);
-int iio_custom_for_each_lender(const char *unit, iio_custom_lender_fn *fn, void *data);
+int iio_custom_visit_lenders(const char *unit, iio_custom_lender_fn *fn, void *data);
 
 #endif /* IIO_CUSTOM_KERNEL_PMU_H */

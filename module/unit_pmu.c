@@ -69,13 +69,13 @@ static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned in
 {
 	struct survey survey = { container_of(pmu, struct unit_pmu, pmu), cpu };
 
-	iio_custom_for_each_lender(survey.unit->unit, survey_box, &survey);
+	iio_custom_visit_lenders(survey.unit->unit, survey_box, &survey);
 	if (!survey.count)
 		return NULL;
 
 	survey.die = iio_custom_die_alloc(pmu, survey.count);
 	if (!IS_ERR(survey.die))
-		iio_custom_for_each_lender(survey.unit->unit, survey_box, &survey);
+		iio_custom_visit_lenders(survey.unit->unit, survey_box, &survey);
 	return survey.die;
 }
 
@@ -175,7 +175,7 @@ static int create_units_of(struct pmu *lender, const char *stem, int box, void *
 /* On failure, the PMUs made so far remain. */
 int iio_custom_units_create(struct device *parent)
 {
-	return iio_custom_for_each_lender(NULL, create_units_of, parent);
+	return iio_custom_visit_lenders(NULL, create_units_of, parent);
 }
 
 void iio_custom_units_destroy(void)
