@@ -5,7 +5,10 @@
 #include <linux/printk.h>
 
 /* perf_event_open() returns only an errno, so the reason goes to the debug log. */
-#define iio_custom_refuse(err, why, ...) \
-	({ pr_debug("refused: " why "\n", ##__VA_ARGS__); (err); })
+#define iio_custom_refuse(err, why, ...)			\
+({								\
+	pr_debug("refused: " why "\n", ##__VA_ARGS__);		\
+	(err);							\
+})
 
 #endif /* IIO_CUSTOM_REFUSE_H */
