@@ -75,6 +75,7 @@ void child_start(struct child *child, const char *work, char **command, const ch
 	__u64 began;
 	int printed;
 
+	settle();
 	cost_begin(&start);
 	began = lab_now();
 	spawn(child, command);
