@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
 # What the Xeons from Sapphire Rapids on have in common. A CPU's file sets
 # iio_base, irp_base and iio_slots, and defines "iio_free_running BOX". A socket's
-# IIO boxes are those of "stacks" and "idle_boxes", less "fused_off" (SOCKET.BOX).
+# IIO boxes are those of "stacks" and "idle_boxes".
 . cpus/xeon.sh
 
 listed_box() {
@@ -15,7 +15,6 @@ listed_boxes() {
 	for ((n = 0; n < iio_slots; n++)); do
 		absent=on
 		[[ $stacks != *:$n:* && " ${idle_boxes-} " != *" $n "* ]] || absent=off
-		[[ " ${fused_off-} " != *" $socket.$n "* ]] || absent=on
 		iio_free_running $n
 		listed_box iio $n $((iio_base + 0x10 * n)) 1 "absent=$absent" \
 			"constraints=$iio_constraints" "free-running=$free_running"

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
 # What all Xeons have in common. A CPU's file defines "uncore", which describes
-# one socket, and "stacks", a list of ID:BOX:KIND. Variants set variables first.
+# one socket, and "stacks", a list of ID:BOX:KIND. Variants set variables first,
+# or for each socket in a function "vary_socket".
 
 # xeon MODEL STEPPING SOCKETS MACHINE_PROPERTY...
 xeon() {
@@ -16,6 +17,7 @@ xeon() {
 	uncore_msrs 0x1c00 0x3fff
 	for ((number = 0; number < count; number++)); do
 		socket "$number"
+		! declare -F vary_socket >/dev/null || vary_socket
 		uncore
 	done
 }
