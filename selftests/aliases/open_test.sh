@@ -18,6 +18,8 @@ all_parse()
 
 	mapfile -t options < <(xargs -n 1000 <<<"$aliases" | sed 's| |/,|g; s|.*|-e&/|')
 	output=$("$1" stat "${options[@]}" --repeat -1 true 2>&1) || true
+	# On a hybrid CPU it moves the topdown events of such a long list, and says so.
+	output=${output#WARNING: events were regrouped to match PMUs$'\n'}
 	expect_eq "${output%%$'\n'*}" "Run count must be a positive number"
 	note "$1: $(wc -l <<<"$aliases") aliases"
 }
