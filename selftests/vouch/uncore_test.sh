@@ -97,7 +97,9 @@ tap_test "counts a write and its doorbells" counts_a_write "${place[@]}"
 # Linux has a map of its own for these alone.
 case $LAB_MACHINE in
 icx-d) ;;
-skx | snr | icx*)
+# perf iostat counts parts 0 to 3, and Snow Ridge's ports are on 4 to 7.
+snr*) tap_test "names the root buses" names_the_root_buses ;;
+skx | icx*)
 	tap_test "names the root buses" names_the_root_buses
 	tap_test "perf iostat shows a read under its root bus" iostat_shows "${last[@]}"
 	;;
