@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # make            build the tests and the tools that they drive, into $(O)
-# make run_tests  run them on this machine, as root, with the module loaded
+# make run_tests  run them on this machine, as root, with the module loaded;
+#                 TESTS= picks suites
 #
 # KSELFTEST names a directory that holds the kernel's kselftest_harness.h.
 # Without it, the header comes from Debian's kernel source.
@@ -19,8 +20,7 @@ LDLIBS := -lm
 # objects SOURCE...: relative to this directory, and possibly outside it.
 objects = $(patsubst $(TOP)/%.c,$(O)/obj/%.o,$(abspath $(1)))
 
-TESTS := $(basename $(wildcard */*_test.c))
-PROGRAMS := $(TESTS) bin/labctl
+PROGRAMS := $(basename $(wildcard */*_test.c)) bin/labctl
 TOOLS := $(notdir $(patsubst %/Makefile,%,$(wildcard $(TOP)/tools/*/Makefile)))
 
 bin/labctl-sources := lab/labctl.c

@@ -25,6 +25,7 @@ static const char usage[] =
 "  writes                         list the distinct ones: CPU MSR VALUE\n"
 "  plug BDF | unplug BDF          then rescan the bus | first remove the device\n"
 "  fault SOCKET discovery|bus-map|none\n"
+"  hide                           answer no more calls, like a real Xeon\n"
 "EVENT     SOCKET UNIT BOX PART CODE UMASK, as in: 0 iio 2 1 0x83 0x01. PART is '-' for none\n"
 "UNIT      iio cha imc m2m irp core (whose BOX is the CPU)\n"
 "REGISTER  box, control0, control1..., counter0, counter1...\n"
@@ -226,6 +227,11 @@ static void do_fault(char **args)
 	lab_fault(parse_number(args[0]), parse_name(args[1], faults, ARRAY_SIZE(faults)));
 }
 
+static void do_hide(char **args)
+{
+	lab_call(LAB_CALL_HIDE, (struct lab_event){}, 0, 0, 0);
+}
+
 static const struct command {
 	const char *name;
 	int min_args, max_args;
@@ -249,6 +255,7 @@ static const struct command {
 	{ "plug", 1, 1, do_plug },
 	{ "unplug", 1, 1, do_unplug },
 	{ "fault", 2, 2, do_fault },
+	{ "hide", 0, 0, do_hide },
 };
 
 int main(int argc, char **argv)

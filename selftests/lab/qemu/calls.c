@@ -18,6 +18,8 @@ struct call {
 	} entry;
 };
 
+bool calls_hidden;
+
 static int call_hello(struct call *call)
 {
 	return 0;
@@ -151,6 +153,12 @@ static int call_fault(struct call *call)
 	return 0;
 }
 
+static int call_hide(struct call *call)
+{
+	calls_hidden = true;
+	return 0;
+}
+
 static const struct handler {
 	int (*serve)(struct call *call);
 	bool needs_box;
@@ -172,6 +180,7 @@ static const struct handler {
 	[LAB_CALL_DEVICE] = { call_device, .entry_size = sizeof(struct lab_device) },
 	[LAB_CALL_PLUG] = { call_plug },
 	[LAB_CALL_FAULT] = { call_fault },
+	[LAB_CALL_HIDE] = { call_hide },
 };
 
 static int dispatch(struct call *call)

@@ -20,7 +20,7 @@ void __wrap_helper_cpuid(CPUX86State *env)
 {
 	uint32_t number = env->regs[R_EAX], subleaf = env->regs[R_ECX];
 
-	if (number == LAB_MAGIC) {
+	if (number == LAB_MAGIC && !calls_hidden) {
 		call_serve(env, GETPC());
 		return;
 	}

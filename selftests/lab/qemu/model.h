@@ -136,6 +136,9 @@ const struct lab_write *msr_recorded(uint64_t index);
 
 /* calls.c */
 
+/* Once set, a call is an ordinary CPUID leaf. */
+extern bool calls_hidden;
+
 void call_serve(CPUX86State *env, uintptr_t return_address);
 
 /* root.c: root buses and configuration access */
