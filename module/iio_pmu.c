@@ -121,17 +121,12 @@ struct iio_custom_pmu *iio_custom_iio_pmu_create(struct device *parent)
 	err = iio_custom_pmu_register(pmu, IIO_CUSTOM_PMU_NAME, parent);
 	if (err)
 		goto destroy_groups;
-	err = iio_custom_topology_publish(&pmu->pmu.dev->kobj);
-	if (err)
-		goto unregister;
 
 	aliases = iio_custom_aliases_publish(pmu->pmu.dev, "iio", NULL, NULL);
 	if (!IS_ERR(aliases))
 		return pmu;
 	err = PTR_ERR(aliases);
 
-	iio_custom_topology_withdraw();
-unregister:
 	iio_custom_pmu_unregister(pmu);
 destroy_groups:
 	iio_custom_iio_groups_destroy(pmu->pmu.attr_groups);
@@ -148,7 +143,6 @@ void iio_custom_iio_pmu_destroy(struct iio_custom_pmu *pmu)
 	if (!pmu)
 		return;
 	iio_custom_aliases_withdraw(aliases);
-	iio_custom_topology_withdraw();
 	iio_custom_pmu_unregister(pmu);
 	iio_custom_iio_groups_destroy(pmu->pmu.attr_groups);
 	kfree(pmu);

@@ -144,6 +144,9 @@ int iio_custom_uncore_init(void)
 		err = create_pmus();
 		mutex_unlock(&lock);
 	}
+	/* Not under the lock: this waits for running PCI notifiers, and ours takes it. */
+	if (!err && iio_pmu)
+		err = iio_custom_topology_publish(&iio_pmu->pmu.dev->kobj);
 	if (err)
 		iio_custom_uncore_exit();
 	return err;
@@ -151,6 +154,7 @@ int iio_custom_uncore_init(void)
 
 void iio_custom_uncore_exit(void)
 {
+	iio_custom_topology_withdraw();
 	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
 	unregister_module_notifier(&module_notifier);
 	iio_custom_units_destroy();

@@ -200,35 +200,23 @@ static int add_port(struct device *dev, void *unused)
 	return update_port(to_pci_dev(dev), true);
 }
 
-static void remove_all(void)
-{
-	while (!list_empty(&places))
-		remove_place(list_first_entry(&places, struct place, node));
-	kobject_put(ports_dir);
-	kobject_put(stacks_dir);
-}
-
+/* Call iio_custom_topology_withdraw() even if this fails. */
 int iio_custom_topology_publish(struct kobject *parent)
 {
-	int err = -ENOMEM;
-
 	stacks_dir = kobject_create_and_add("stacks", parent);
 	ports_dir = kobject_create_and_add("ports", parent);
-	if (stacks_dir && ports_dir)
-		err = add_stacks() ?: bus_register_notifier(&pci_bus_type, &pci_notifier);
-	if (err) {
-		remove_all();
-		return err;
-	}
+	if (!stacks_dir || !ports_dir)
+		return -ENOMEM;
 
-	err = bus_for_each_dev(&pci_bus_type, NULL, NULL, add_port);
-	if (err)
-		iio_custom_topology_withdraw();
-	return err;
+	return add_stacks() ?: bus_register_notifier(&pci_bus_type, &pci_notifier) ?:
+	       bus_for_each_dev(&pci_bus_type, NULL, NULL, add_port);
 }
 
 void iio_custom_topology_withdraw(void)
 {
 	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
-	remove_all();
+	while (!list_empty(&places))
+		remove_place(list_first_entry(&places, struct place, node));
+	kobject_put(ports_dir);
+	kobject_put(stacks_dir);
 }
