@@ -133,13 +133,21 @@ void watch_open_sibling(struct watch *watch, const struct event *leader, struct 
 	opened(event_open_sibling(&watch->event, leader, "%s", spec), spec);
 }
 
+/* On the debug kernel a change of turns is slow, so turns are few and shares coarse. */
+static double share_slack(double low, double high)
+{
+	const char *kernel = getenv("LAB_KERNEL");
+
+	return kernel && !strcmp(kernel, "debug") && low > 0 && high < 100 ? 10 : 0;
+}
+
 bool count_ran(struct count count, __u64 rate, double low, double high)
 {
 	double wanted = rate * (count.running / 1e9), percent = 100 * count_share(count);
 	double slack = count.running ? wanted / 100 + rate * (CLOCK_SLACK_NS / 1e9) : 0;
 
 	if (!count.lost && count.value >= wanted - slack && count.value <= wanted + slack &&
-	    percent >= low && percent <= high)
+	    percent >= low - share_slack(low, high) && percent <= high + share_slack(low, high))
 		return true;
 	fprintf(stderr, "# %s %llu in %llu of %llu ns (%.2f%%); wanted %.0f in %g to %g%%\n",
 		count.lost ? "lost" : "counted", count.value, count.running, count.enabled, percent,
