@@ -3,9 +3,12 @@
 obj-m := iio_custom.o
 
 iio_custom-y := $(addprefix module/, \
-	main.o uncore.o kernel_pmu.o iio_pmu.o iio_select.o iio_sysfs.o unit_pmu.o \
-	pmu.o open.o fit.o hotplug.o die.o sched.o account.o assign.o box.o guard.o \
-	borrowed.o direct.o \
+	main.o lifecycle.o \
+	$(addprefix pmu/, pmu.o open.o fit.o hotplug.o spare.o iio_pmu.o iio_select.o iio_sysfs.o \
+		unit_pmu.o) \
+	$(addprefix sched/, queue.o account.o pass.o) \
+	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o) \
+	lender/find.o \
 	$(addprefix topology/, machine.o buses.o discovery.o ports.o stack_map.o sysfs.o) \
 	$(addprefix platforms/, cpus.o events.o skx.o icx.o spr.o gnr.o))
 

@@ -4,9 +4,9 @@
 #include <linux/module.h>
 
 #include "aliases/aliases.h"
-#include "kernel_pmu.h"
-#include "pmu.h"
-#include "uncore.h"
+#include "lender/find.h"
+#include "pmu/pmu.h"
+#include "lifecycle.h"
 
 static int __init iio_custom_init(void)
 {
@@ -18,7 +18,7 @@ static int __init iio_custom_init(void)
 	err = iio_custom_hotplug_init();
 	if (err)
 		goto exit_aliases;
-	err = iio_custom_uncore_init();
+	err = iio_custom_lifecycle_init();
 	if (!err)
 		return 0;
 
@@ -30,7 +30,7 @@ exit_aliases:
 
 static void __exit iio_custom_exit(void)
 {
-	iio_custom_uncore_exit();
+	iio_custom_lifecycle_exit();
 	iio_custom_hotplug_exit();
 	iio_custom_aliases_exit();
 }

@@ -7,7 +7,7 @@
 #include <linux/perf_event.h>
 
 #include "internal.h"
-#include "kernel_pmu.h"
+#include "lender/find.h"
 
 /* The codes, all with event 0, by which the kernel knows the fixed counters */
 #define PSEUDO_REF_CYCLES	0x0300

@@ -4,7 +4,7 @@
 
 #include "kselftest_harness.h"
 
-#include "../../module/sched.h"
+#include "../../module/sched/queue.h"
 
 #define COUNTERS	IIO_CUSTOM_IIO_COUNTERS
 #define BOXES		4		/* two dies' worth: the last two are stand-ins */

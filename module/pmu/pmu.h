@@ -7,7 +7,7 @@
 #include <linux/mutex.h>
 #include <linux/perf_event.h>
 
-#include "sched.h"
+#include "sched/queue.h"
 #include "topology/topology.h"
 
 /* Bounds the time that a pass keeps interrupts off. */
@@ -110,6 +110,8 @@ void iio_custom_event_del(struct perf_event *event, int flags);
 void iio_custom_pmu_enable(struct pmu *pmu);
 
 /* hotplug.c */
+void iio_custom_hotplug_lock(void);
+void iio_custom_hotplug_unlock(void);
 int iio_custom_pick_cpu(unsigned int cpu, int except);
 int iio_custom_hotplug_init(void);
 void iio_custom_hotplug_exit(void);

@@ -5,10 +5,10 @@
 #include <linux/smp.h>
 
 #include "iio_custom.h"
-#include "kernel_pmu.h"
+#include "lender/find.h"
 #include "pmu.h"
 #include "refuse.h"
-#include "source.h"
+#include "counters/source.h"
 
 struct trial {
 	struct iio_custom_request *request;

@@ -8,17 +8,31 @@
  * to any CPU; once the old one is dead, or stays after all, we ask again.
  *
  * Callbacks run with the hotplug lock held for writing. Everything else here
- * holds it for reading, and its callers exclude each other.
+ * takes iio_custom_hotplug_lock().
  */
 
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
 #include "pmu.h"
-#include "source.h"
+#include "counters/source.h"
 
 static LIST_HEAD(pmus);
 static enum cpuhp_state online_state, prepare_state;
+static DEFINE_MUTEX(readers_lock);
+
+/* Keeps every die as it is: parked or not, and with the same reading CPU. */
+void iio_custom_hotplug_lock(void)
+{
+	cpus_read_lock();
+	mutex_lock(&readers_lock);
+}
+
+void iio_custom_hotplug_unlock(void)
+{
+	mutex_unlock(&readers_lock);
+	cpus_read_unlock();
+}
 
 /* A CPU on @cpu's die other than @except, away from isolated ones if possible; or -1. */
 int iio_custom_pick_cpu(unsigned int cpu, int except)
@@ -212,19 +226,19 @@ void iio_custom_pmu_pause(struct iio_custom_pmu *pmu)
 {
 	unsigned int id;
 
-	cpus_read_lock();
+	iio_custom_hotplug_lock();
 	pmu->paused = true;
 	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
 		park(pmu, id);
-	cpus_read_unlock();
+	iio_custom_hotplug_unlock();
 }
 
 void iio_custom_pmu_resume(struct iio_custom_pmu *pmu)
 {
-	cpus_read_lock();
+	iio_custom_hotplug_lock();
 	pmu->paused = false;
 	unpark_all(pmu);
-	cpus_read_unlock();
+	iio_custom_hotplug_unlock();
 }
 
 /* Call iio_custom_hotplug_remove() even if this fails. */
@@ -234,12 +248,12 @@ int iio_custom_hotplug_add(struct iio_custom_pmu *pmu)
 
 	memset(pmu->cpus, -1, sizeof(pmu->cpus));
 
-	cpus_read_lock();
+	iio_custom_hotplug_lock();
 	list_add_tail(&pmu->node, &pmus);
 	for_each_online_cpu(cpu)
 		if (!err && cpu == cpumask_first(topology_die_cpumask(cpu)))
 			err = adopt(pmu, cpu);
-	cpus_read_unlock();
+	iio_custom_hotplug_unlock();
 	return err;
 }
 
@@ -247,13 +261,13 @@ void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu)
 {
 	unsigned int id;
 
-	cpus_read_lock();
+	iio_custom_hotplug_lock();
 	list_del(&pmu->node);
 	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
 		park(pmu, id);
 		iio_custom_die_free(pmu->dies[id]);
 	}
-	cpus_read_unlock();
+	iio_custom_hotplug_unlock();
 }
 
 int iio_custom_hotplug_init(void)

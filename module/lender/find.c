@@ -5,7 +5,7 @@
 #include <linux/perf_event.h>
 #include <linux/string.h>
 
-#include "kernel_pmu.h"
+#include "find.h"
 
 #define LENDER_PREFIX	"uncore_"
 

@@ -4,12 +4,12 @@
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
-#include "account.h"
+#include "sched/account.h"
 #include "aliases/aliases.h"
 #include "iio_custom.h"
-#include "kernel_pmu.h"
+#include "lender/find.h"
 #include "pmu.h"
-#include "source.h"
+#include "counters/source.h"
 #include "unit_pmu.h"
 
 #define ALL_BOXES	(-1)

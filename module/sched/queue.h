@@ -10,7 +10,7 @@
 
 #include <linux/list.h>
 
-#include "box.h"
+#include "counters/box.h"
 
 struct iio_custom_die;
 

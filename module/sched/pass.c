@@ -11,8 +11,8 @@
 #include <linux/slab.h>
 
 #include "account.h"
-#include "guard.h"
-#include "pmu.h"
+#include "counters/guard.h"
+#include "pmu/pmu.h"
 
 /* Far inside the fastest wrap (17 s), and all that one overwrite can void */
 #define POLL_NS		NSEC_PER_SEC

@@ -3,7 +3,7 @@
 
 #include <linux/module.h>
 
-#include "account.h"
+#include "sched/account.h"
 #include "pmu.h"
 
 static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *buf)

@@ -4,7 +4,7 @@
 #include <linux/slab.h>
 
 #include "aliases/aliases.h"
-#include "guard.h"
+#include "counters/guard.h"
 #include "iio_pmu.h"
 
 #define MAX_FILES	48		/* in one directory */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decodes an event of the iio_custom PMU into a setting and the boxes to count it on. */
 
-#include "guard.h"
+#include "counters/guard.h"
 #include "iio_pmu.h"
 #include "refuse.h"
-#include "source.h"
+#include "counters/source.h"
 
 #define COMMON_FIELDS	(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | IIO_CUSTOM_EDGE | \
 			 IIO_CUSTOM_INV | IIO_CUSTOM_THRESH)
@@ -31,6 +31,17 @@ static u8 allowed_counters(u8 event, u8 umask)
 		if (constraint->event == event && (constraint->umask ?: umask) == umask)
 			return constraint->counters;
 	return IIO_CUSTOM_ANY_COUNTER;
+}
+
+/* An event on some parts of a box, in every flow class */
+struct iio_custom_setting iio_custom_iio_setting(u8 event, u8 umask, u8 parts)
+{
+	return (struct iio_custom_setting){
+		.config		= IIO_CUSTOM_PREP(IIO_CUSTOM_EVENT, event) |
+				  IIO_CUSTOM_PREP(IIO_CUSTOM_UMASK, umask) | in_ch_mask(parts) |
+				  iio_custom_layout()->fc_mask,
+		.allowed	= allowed_counters(event, umask),
+	};
 }
 
 static int select_stacks(u32 stack_mask, struct iio_custom_selection *selection)

@@ -10,6 +10,7 @@ struct iio_custom_pmu *iio_custom_iio_pmu_create(struct device *parent);
 void iio_custom_iio_pmu_destroy(struct iio_custom_pmu *pmu);
 
 /* iio_select.c */
+struct iio_custom_setting iio_custom_iio_setting(u8 event, u8 umask, u8 parts);
 int iio_custom_iio_select(const struct perf_event_attr *attr,
 			  struct iio_custom_selection *selection);
 

@@ -16,8 +16,8 @@
 #include <linux/math64.h>
 
 #include "account.h"
-#include "counter.h"
-#include "pmu.h"
+#include "counters/counter.h"
+#include "pmu/pmu.h"
 
 enum { SINGLE_READ, GROUP_READ, GROUP_READ_DONE };
 

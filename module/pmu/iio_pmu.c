@@ -3,12 +3,12 @@
 
 #include <linux/slab.h>
 
-#include "account.h"
+#include "sched/account.h"
 #include "aliases/aliases.h"
 #include "iio_custom.h"
 #include "iio_pmu.h"
-#include "kernel_pmu.h"
-#include "source.h"
+#include "lender/find.h"
+#include "counters/source.h"
 
 static struct iio_custom_aliases *aliases;
 

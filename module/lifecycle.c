@@ -12,10 +12,10 @@
 #include <linux/platform_device.h>
 
 #include "iio_custom.h"
-#include "iio_pmu.h"
-#include "kernel_pmu.h"
-#include "uncore.h"
-#include "unit_pmu.h"
+#include "pmu/iio_pmu.h"
+#include "lender/find.h"
+#include "lifecycle.h"
+#include "pmu/unit_pmu.h"
 
 #define DRIVER	"intel_uncore"
 
@@ -128,7 +128,7 @@ static int create_pmus(void)
 	return err;
 }
 
-int iio_custom_uncore_init(void)
+int iio_custom_lifecycle_init(void)
 {
 	int err;
 
@@ -148,11 +148,11 @@ int iio_custom_uncore_init(void)
 	if (!err && iio_pmu)
 		err = iio_custom_topology_publish(&iio_pmu->pmu.dev->kobj);
 	if (err)
-		iio_custom_uncore_exit();
+		iio_custom_lifecycle_exit();
 	return err;
 }
 
-void iio_custom_uncore_exit(void)
+void iio_custom_lifecycle_exit(void)
 {
 	iio_custom_topology_withdraw();
 	bus_unregister_notifier(&pci_bus_type, &pci_notifier);

@@ -9,7 +9,7 @@
  * stand-ins for the boxes of the others, and all arrive at the same shares.
  */
 
-#include "sched.h"
+#include "queue.h"
 
 void iio_custom_sched_init(struct iio_custom_sched *sched)
 {

@@ -4,7 +4,7 @@
 
 #include <linux/sched/clock.h>
 
-#include "sched.h"
+#include "queue.h"
 
 static inline u64 iio_custom_advance_clock(struct iio_custom_sched *sched)
 {
