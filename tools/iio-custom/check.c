@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "names.h"
 #include "probe.h"
+#include "select.h"
 #include "stack_map.h"
 
 /* Queue entries and interrupts add a little to the data. */
@@ -203,7 +203,7 @@ int check_command(const struct options *options)
 	struct topology *topology = topology_read();
 	const struct name *disk = find_disk(topology, options->operands[0]);
 	struct perf_event_attr trial = pmu_event(IB_WRITE);
-	const struct device *device = disk->device;
+	const struct device *device = device_of(topology, disk);
 	struct drive drive = drive_open(disk->text);
 	bool passed;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "names.h"
+#include "select.h"
 
 static void print_device(const struct device *device)
 {

@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "names.h"
+#include "meter.h"
 #include "plan.h"
+#include "select.h"
 
 #define MAX_CPUS 8192
 

@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From what a user types to PCI devices */
+/* What the kernel calls disks, network interfaces and the like */
 #ifndef NAMES_H
 #define NAMES_H
 
-#include "topology.h"
+#include "pci.h"
 
-/* Finds the kernel's names for topology->devices. */
-void names_read(struct topology *topology);
+struct name {
+	char *text;
+	__u64 bdf;			/* of the PCI function that it is on, if @on_pci */
+	char *whole_disk;		/* of a partition */
+	bool on_pci;
+	bool is_disk;
+	bool is_shown;			/* the others are only accepted */
+	struct name *next;
+};
+
+struct name *names_read(void);
 void names_free(struct name *names);
-
-/* The disk that @typed names, or one of the device that it names; exits with advice if none */
-const struct name *find_disk(const struct topology *topology, const char *typed);
-
-/*
- * Marks the ports of the devices in the NULL-terminated @typed as selected, or all ports if it
- * is empty. If @strict, a device that cannot be counted ends the program with advice.
- */
-void select_ports(struct topology *topology, char *const *typed, bool strict);
 
 #endif /* NAMES_H */

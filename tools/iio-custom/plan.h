@@ -3,7 +3,7 @@
 #ifndef PLAN_H
 #define PLAN_H
 
-#include "meter.h"
+#include "counter.h"
 
 /*
  * Sets the turn of each of @counters, which are ordered by socket and box. Those with equal

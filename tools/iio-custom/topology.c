@@ -2,7 +2,6 @@
 #include <pci/header.h>
 #include <string.h>
 
-#include "names.h"
 #include "topology.h"
 
 static int order(__u64 a, __u64 b)
@@ -92,6 +91,26 @@ static void read_devices(struct topology *topology)
 		snprintf(device->address, ADDRESS_SIZE, "%s", address);
 	}
 	qsort(topology->devices, topology->nr_devices, sizeof(*device), compare_bdfs);
+}
+
+struct device *device_of(const struct topology *topology, const struct name *name)
+{
+	return name->on_pci ? device_at(topology, name->bdf) : NULL;
+}
+
+static void name_devices(struct topology *topology)
+{
+	topology->names = names_read();
+	for (const struct name *name = topology->names; name; name = name->next) {
+		struct device *device = device_of(topology, name);
+		char *shown;
+
+		if (!device || !name->is_shown)
+			continue;
+		shown = printable(name->text);
+		append_word(&device->names, shown);
+		free(shown);
+	}
 }
 
 static struct device *physical_function(const struct topology *topology,
@@ -186,7 +205,7 @@ struct topology *topology_read(void)
 	require_pmu();
 	read_entries(topology);
 	read_devices(topology);
-	names_read(topology);
+	name_devices(topology);
 
 	topology->ports = new_array(topology->nr_entries, sizeof(struct port *));
 	for (size_t i = topology->nr_devices; i--;)

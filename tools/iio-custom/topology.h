@@ -3,7 +3,7 @@
 #ifndef TOPOLOGY_H
 #define TOPOLOGY_H
 
-#include "pci.h"
+#include "names.h"
 #include "pmu.h"
 
 struct stack {
@@ -40,15 +40,6 @@ struct device {
 	char *names;			/* printable, with spaces between; or NULL */
 };
 
-/* What the kernel calls a disk, network interface or the like */
-struct name {
-	char *text;
-	struct device *device;		/* NULL if it is on no PCI device */
-	char *whole_disk;		/* of a partition */
-	bool is_disk;
-	struct name *next;
-};
-
 struct topology {
 	struct device *devices;		/* by address */
 	struct map_entry *entries;	/* by address */
@@ -60,6 +51,9 @@ struct topology {
 struct topology *topology_read(void);
 void topology_free(struct topology *topology);
 struct device *device_at(const struct topology *topology, __u64 bdf);
+
+/* NULL if @name is on no PCI device */
+struct device *device_of(const struct topology *topology, const struct name *name);
 
 /* Orders ports by socket, box and part. */
 int compare_places(const struct port *a, const struct port *b);
