@@ -2,5 +2,5 @@
 
 .PHONY: lint
 
-lint: ## Run sparse, W=1, checkpatch and shellcheck; FILES= picks files
+lint: ## Run sparse, W=1, checkpatch, shellcheck and the layer check; FILES= picks files
 	@tools/lint/run $(FILES)
