@@ -124,6 +124,12 @@ static inline uint64_t lab_tally(enum lab_tally tally, int cpu)
 	return lab_call(LAB_CALL_TALLY, (struct lab_event){}, tally, cpu, 0);
 }
 
+/* Accesses to one PCI function since power-on. LAB_ALL adds up those below root ports. */
+static inline uint64_t lab_accesses(uint64_t bdf, enum lab_access access)
+{
+	return lab_call(LAB_CALL_ACCESSES, (struct lab_event){}, bdf, access, 0);
+}
+
 /* The nanoseconds that rates refer to. */
 static inline uint64_t lab_now(void)
 {

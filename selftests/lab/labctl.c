@@ -9,7 +9,8 @@
 static const char usage[] =
 "usage: labctl COMMAND\n"
 "  present                        succeed only in the lab\n"
-"  stacks                         list: SOCKET BOX ROOT_BUS KIND BOX_MSR CONTROL_MSR COUNTER_MSR\n"
+"  stacks                         list: SOCKET BOX ROOT_BUS KIND BOX_MSR CONTROL_MSR\n"
+"                                       COUNTER_MSR SLOT\n"
 "  devices [KIND]                 list: ADDRESS SOCKET BOX PART PORT KIND NAME BDF present|absent\n"
 "  boxes SOCKET UNIT              list the unit's box numbers\n"
 "  inject EVENT AMOUNT            make it happen AMOUNT times, now\n"
@@ -20,11 +21,12 @@ static const char usage[] =
 "  peek SOCKET UNIT BOX REGISTER\n"
 "  poke SOCKET UNIT BOX REGISTER VALUE\n"
 "  tally TALLY [CPU]              accesses since power-on\n"
+"  accesses BDF|all ACCESS        the same for a function, or all below root ports\n"
 "  now                            guest time in nanoseconds\n"
 "  record                         start recording writes to core PMU and uncore MSRs\n"
 "  writes                         list the distinct ones: CPU MSR VALUE\n"
 "  plug BDF | unplug BDF          then rescan the bus | first remove the device\n"
-"  fault SOCKET discovery|bus-map|none\n"
+"  fault SOCKET none|FAULT[,FAULT...]\n"
 "  hide                           answer no more calls, like a real Xeon\n"
 "EVENT     SOCKET UNIT BOX PART CODE UMASK, as in: 0 iio 2 1 0x83 0x01. PART is '-' for none\n"
 "UNIT      iio cha imc m2m irp core (whose BOX is the CPU)\n"
@@ -32,12 +34,22 @@ static const char usage[] =
 "TALLY     uncore-reads uncore-writes iio-reads iio-writes iio-counter-reads\n"
 "          iio-counter-writes iio-control-reads iio-control-writes iio-reserved-writes\n"
 "          absent-accesses instructions\n"
+"ACCESS    config-reads config-writes mmio\n"
+"FAULT     discovery bus-map config-silent config-requests-silent config-noise freeze-hidden\n"
 "KIND      drive nic root-port switch-port vf vmd accelerator chipset stub\n";
 
 static const char *const units[LAB_UNITS] = LAB_UNIT_NAMES;
 
+/* In the order of their bits. */
 static const char *const faults[] = {
-	"none", [LAB_FAULT_DISCOVERY] = "discovery", [LAB_FAULT_BUS_MAP] = "bus-map",
+	"discovery", "bus-map", "config-silent", "config-requests-silent", "config-noise",
+	"freeze-hidden",
+};
+
+static const char *const accesses[LAB_ACCESSES] = {
+	[LAB_CONFIG_READS] = "config-reads",
+	[LAB_CONFIG_WRITES] = "config-writes",
+	[LAB_MMIO_ACCESSES] = "mmio",
 };
 
 static const char *const tallies[LAB_TALLIES] = {
@@ -125,8 +137,8 @@ static void do_stacks(char **args)
 	struct lab_stack s;
 
 	for (int i = 0; lab_get_stack(i, &s); i++)
-		printf("%d %d %s %s %#x %#x %#x\n", s.socket, s.box, s.root_bus, s.kind,
-		       s.box_msr, s.control_msr, s.counter_msr);
+		printf("%d %d %s %s %#x %#x %#x %d\n", s.socket, s.box, s.root_bus, s.kind,
+		       s.box_msr, s.control_msr, s.counter_msr, s.slot);
 }
 
 static void do_devices(char **args)
@@ -194,6 +206,13 @@ static void do_tally(char **args)
 				  args[1] ? parse_place(args[1]) : LAB_ALL));
 }
 
+static void do_accesses(char **args)
+{
+	uint64_t bdf = strcmp(args[0], "all") ? parse_number(args[0]) : (uint64_t)LAB_ALL;
+
+	printf("%lu\n", lab_accesses(bdf, parse_name(args[1], accesses, LAB_ACCESSES)));
+}
+
 static void do_now(char **args)
 {
 	printf("%lu\n", lab_now());
@@ -224,7 +243,12 @@ static void do_unplug(char **args)
 
 static void do_fault(char **args)
 {
-	lab_fault(parse_number(args[0]), parse_name(args[1], faults, ARRAY_SIZE(faults)));
+	char *list = strcmp(args[1], "none") ? args[1] : NULL;
+	unsigned int bits = 0;
+
+	while (list)
+		bits |= 1 << parse_name(strsep(&list, ","), faults, ARRAY_SIZE(faults));
+	lab_fault(parse_number(args[0]), bits);
 }
 
 static void do_hide(char **args)
@@ -249,6 +273,7 @@ static const struct command {
 	{ "peek", 4, 4, do_peek },
 	{ "poke", 5, 5, do_poke },
 	{ "tally", 1, 2, do_tally },
+	{ "accesses", 2, 2, do_accesses },
 	{ "now", 0, 0, do_now },
 	{ "record", 0, 0, do_record },
 	{ "writes", 0, 0, do_writes },

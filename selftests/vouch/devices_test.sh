@@ -102,7 +102,7 @@ finds_drives_behind_vmd()
 }
 
 case $LAB_MACHINE in
-spr-vmd) tap_test "finds the drives behind VMD" finds_drives_behind_vmd ;;
+*-vmd) tap_test "finds the drives behind VMD" finds_drives_behind_vmd ;;
 *) tap_test "finds each device at its port and node" agrees_with_sysfs ;;&
 icx-mixed)
 	tap_test "adds VFs" adds_vfs

@@ -21,21 +21,24 @@ names_the_root_buses()
 	local socket box root_bus _
 
 	while read -r socket box root_bus _; do
-		expect_eq "$(<"$PMUS/uncore_iio_$box/die$socket")" "$root_bus" "box $socket.$box"
+		# Linux shows bus 0 for a box without a stack.
+		expect_eq "$(<"$PMUS/uncore_iio_$box/die$socket")" "${root_bus/none/0000:00}" \
+			"box $socket.$box"
 	done < <(labctl stacks)
 }
 
 # counts_a_read ADDRESS SOCKET BOX PART: there, and on no other socket, box or part
 counts_a_read()
 {
-	local box events=() data=event=0x83,umask=1,fc_mask=7 mask=$((1 << $4)) total=0
+	local box events=() data=event=0x83,umask=1,fc_mask=7 mask=$((1 << $4)) total=0 slot
 
 	for box in $boxes; do
 		events+=(-e "uncore_iio_$box/$data,ch_mask=0xff,name=box$box/")
 	done
+	slot=$(labctl stacks | awk -v s="$2" -v b="$3" '$1 == s && $2 == b { print $8 }')
 	as_command drive_read "$1" 8
 	perf_stat -a --per-socket "${events[@]}" -e "uncore_iio_$3/$data,ch_mask=$mask,name=part/" \
-		-e "uncore_iio_free_running_$3/event=0xff,umask=$((0x20 + $4)),name=free/" \
+		-e "uncore_iio_free_running_$slot/event=0xff,umask=$((0x20 + $4)),name=free/" \
 		-- "${workload[@]}"
 	expect_near $(($(perf_value part "S$2") * 4)) $((8 * MIB)) 1
 	expect_near $(($(perf_sum free) * free_running_bytes)) $((8 * MIB)) 1 "free-running"
@@ -81,7 +84,7 @@ iostat_shows()
 }
 
 free_running_bytes=32
-[[ $LAB_MACHINE != skx ]] || free_running_bytes=4
+! grep -q '^model\s*: 85$' /proc/cpuinfo || free_running_bytes=4
 
 tap_test "lists the IIO boxes" lists_the_boxes
 mapfile -t drives < <(labctl devices drive)
@@ -96,7 +99,7 @@ tap_test "counts a write and its doorbells" counts_a_write "${place[@]}"
 
 # Linux has a map of its own for these alone.
 case $LAB_MACHINE in
-icx-d) ;;
+icx-d*) ;;
 # perf iostat counts parts 0 to 3, and Snow Ridge's ports are on 4 to 7.
 snr*) tap_test "names the root buses" names_the_root_buses ;;
 skx | icx*)

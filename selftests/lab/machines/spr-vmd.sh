@@ -4,6 +4,6 @@
 . ./spr.sh
 
 socket 0
-on 3; vmd 6
+on 3; vmd
 port 01 0x352a 0; drive vmd0
 port 03 0x352b 2; drive vmd1

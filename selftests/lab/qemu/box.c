@@ -141,7 +141,8 @@ uint64_t box_read(struct box *box, unsigned int reg)
 		signals_settle(box);
 		return box->counter[REGISTER_INDEX(reg)];
 	default:
-		return extract64(signal_total(box, &meter), 0, box->free_running_bits);
+		return extract64(signal_total(box, &meter) + traffic_bandwidth(box, meter.umask), 0,
+				 box->free_running_bits);
 	}
 }
 
@@ -258,6 +259,8 @@ static void box_realize(DeviceState *device, Error **errp)
 		error_setg(errp, "unknown unit, or more than %d counters", MAX_COUNTERS);
 		return;
 	}
+	if (box->slot == LAB_NONE)
+		box->slot = box->number;
 	box->constraints = pairs_parse(box->constraints_text);
 	lay_out_registers(box);
 	box_append(box);
@@ -278,6 +281,7 @@ static Property box_properties[] = {
 	DEFINE_PROP_INT32("socket", struct box, socket, 0),
 	DEFINE_PROP_STRING("unit", struct box, unit_name),
 	DEFINE_PROP_INT32("number", struct box, number, 0),
+	DEFINE_PROP_INT32("slot", struct box, slot, LAB_NONE),
 	DEFINE_PROP_BOOL("absent", struct box, absent, false),
 	DEFINE_PROP_BOOL("new-style", struct box, new_style, false),
 	DEFINE_PROP_BOOL("mmio", struct box, mmio, false),
@@ -291,6 +295,7 @@ static Property box_properties[] = {
 	DEFINE_PROP_UINT8("control-step", struct box, control_step, 1),
 	DEFINE_PROP_UINT8("counter-step", struct box, counter_step, 1),
 	DEFINE_PROP_UINT8("counters", struct box, counters, MAX_COUNTERS),
+	DEFINE_PROP_UINT8("parts", struct box, parts, 8),
 	DEFINE_PROP_UINT8("ch-mask-bits", struct box, ch_mask_bits, 12),
 	DEFINE_PROP_STRING("constraints", struct box, constraints_text),
 	DEFINE_PROP_STRING("free-running", struct box, free_running_text),

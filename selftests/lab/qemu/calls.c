@@ -147,7 +147,7 @@ static int call_plug(struct call *call)
 
 static int call_fault(struct call *call)
 {
-	if (call->request.arg[0] >= current_machine->smp.sockets)
+	if (call->request.arg[0] >= socket_count())
 		return -ENODEV;
 	socket_faults[call->request.arg[0]] = call->request.arg[1];
 	return 0;
@@ -157,6 +157,15 @@ static int call_hide(struct call *call)
 {
 	calls_hidden = true;
 	return 0;
+}
+
+static int call_accesses(struct call *call)
+{
+	const uint64_t *arg = call->request.arg;
+
+	if (arg[1] >= LAB_ACCESSES)
+		return -EINVAL;
+	return truth_accesses(arg[0], arg[1], &call->result) ? 0 : -ENODEV;
 }
 
 static const struct handler {
@@ -181,6 +190,7 @@ static const struct handler {
 	[LAB_CALL_PLUG] = { call_plug },
 	[LAB_CALL_FAULT] = { call_fault },
 	[LAB_CALL_HIDE] = { call_hide },
+	[LAB_CALL_ACCESSES] = { call_accesses },
 };
 
 static int dispatch(struct call *call)

@@ -33,6 +33,8 @@ static uint64_t table_read(void *function, hwaddr offset, unsigned int size)
 {
 	uint64_t table[TABLE_SIZE / sizeof(uint64_t)] = {};
 
+	if (((struct function *)function)->unreadable)
+		return UINT64_MAX;
 	fill_table(root_of(function)->socket, table);
 	return ldn_le_p((uint8_t *)table + offset, size);
 }

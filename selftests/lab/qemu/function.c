@@ -57,6 +57,7 @@ static Property function_properties[] = {
 	DEFINE_PROP_STRING("registers", struct function, registers_text),
 	DEFINE_PROP_STRING("failed", struct function, failed_text),
 	DEFINE_PROP_BOOL("discovery", struct function, discovery, false),
+	DEFINE_PROP_BOOL("unreadable", struct function, unreadable, false),
 	DEFINE_PROP_END_OF_LIST()
 };
 

@@ -20,6 +20,11 @@ void __wrap_net_check_clients(void)
 {
 }
 
+unsigned int socket_count(void)
+{
+	return current_machine->smp.sockets * current_machine->smp.dies;
+}
+
 static void power_on(void *unused)
 {
 	firmware_assign();
@@ -50,7 +55,7 @@ static void machine_realize(DeviceState *device, Error **errp)
 {
 	static Notifier done = { .notify = machine_done };
 
-	if (current_machine->smp.sockets > MAX_SOCKETS || current_machine->smp.cpus > MAX_CPUS) {
+	if (socket_count() > MAX_SOCKETS || current_machine->smp.cpus > MAX_CPUS) {
 		error_setg(errp, "at most %d sockets and %d CPUs", MAX_SOCKETS, MAX_CPUS);
 		return;
 	}

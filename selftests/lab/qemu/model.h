@@ -54,6 +54,9 @@ struct machine {
 extern struct machine *machine;
 extern unsigned int socket_faults[MAX_SOCKETS];
 
+/* To the model, each die of a package is a socket. */
+unsigned int socket_count(void);
+
 /* clock.c */
 
 uint64_t clock_now(void);
@@ -74,7 +77,7 @@ void model_leave(void);
 struct box {
 	DeviceState parent;
 
-	int32_t socket, unit, number;
+	int32_t socket, unit, number, slot;
 	char *unit_name;
 	bool absent, new_style, mmio;
 	PCIDevice *function;		/* if the registers are in its config space */
@@ -82,7 +85,7 @@ struct box {
 	uint64_t base;
 	int32_t control_offset, counter_offset, fixed_control_offset, fixed_counter_offset;
 	uint8_t control_step, counter_step, counters;
-	uint8_t ch_mask_bits, free_running_bits, free_running_bytes;
+	uint8_t parts, ch_mask_bits, free_running_bits, free_running_bytes;
 	char *constraints_text, *free_running_text;
 
 	struct pair *constraints;	/* [umask << 8 |] event: allowed counters */
@@ -118,6 +121,27 @@ void signal_add(struct box *box, const struct lab_event *event, uint64_t amount)
 void signal_flow(struct box *box, const struct lab_event *event, uint64_t per_second,
 		 uint64_t on_ns, uint64_t off_ns);
 uint64_t signal_total(struct box *box, const struct lab_event *event);
+
+/* traffic.c, config.c: the events that devices cause */
+
+/* As umask << 8 | event. An event's transactions have the next event code. */
+#define INBOUND_WRITE		0x0183
+#define INBOUND_PEER_WRITE	0x0283
+#define INBOUND_READ		0x0483
+#define INBOUND_PEER_READ	0x0883
+#define COMPLETION		0x8083
+#define OUTBOUND_WRITE		0x01c0
+#define OUTBOUND_PEER_WRITE	0x02c0
+#define OUTBOUND_READ		0x04c0
+#define OUTBOUND_PEER_READ	0x08c0
+#define CONFIG_WRITE		0x10c0
+#define CONFIG_READ		0x40c0
+#define TRANSACTIONS(code)	((code) + 1)
+
+void traffic_happen(struct box *box, int part, unsigned int code, uint64_t amount);
+uint64_t traffic_bandwidth(struct box *box, unsigned int umask);
+void config_watch(PCIDevice *device);
+void config_noise(int socket);
 
 /* core.c: the core PMU */
 
@@ -179,7 +203,7 @@ struct function {
 	uint16_t device_id, class_id;
 	int32_t part;
 	char *kind, *registers_text, *failed_text;
-	bool discovery;
+	bool discovery, unreadable;
 
 	struct pair *failed;		/* what registers read while the bus map is at fault */
 	struct box *box;
@@ -198,7 +222,10 @@ void firmware_assign(void);
 /* truth.c */
 
 void truth_collect(void);
-bool truth_place(void *device, struct lab_event *place);
+void truth_add_vf(PCIDevice *vf);
+struct box *truth_place(void *device, int *part);
+void truth_tally(void *device, enum lab_access access);
+bool truth_accesses(uint64_t bdf, enum lab_access access, uint64_t *count);
 bool truth_stack(uint64_t index, struct lab_stack *stack);
 bool truth_device(uint64_t index, struct lab_device *device);
 PCIDevice *truth_find(uint64_t bdf);

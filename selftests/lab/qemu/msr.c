@@ -99,8 +99,19 @@ static void tally_access(const struct msr *msr, uint32_t number, bool write, uin
 	tally[LAB_ABSENT_ACCESSES] += msr->box->absent;
 }
 
+static uint64_t iio_read(struct box *box, unsigned int reg)
+{
+	if (reg == LAB_BOX_CONTROL && socket_faults[box->socket] & LAB_FAULT_FREEZE_HIDDEN)
+		return 0;
+	if (REGISTER_KIND(reg) == LAB_COUNTER)
+		config_noise(box->socket);
+	return box_read(box, reg);
+}
+
 static uint64_t socket_read(const struct msr *msr, uint32_t number)
 {
+	if (msr->box && msr->box->unit == LAB_IIO)
+		return iio_read(msr->box, box_register_at(msr->box, number));
 	if (msr->box)
 		return box_read(msr->box, box_register_at(msr->box, number));
 	if (msr->bus_map && socket_faults[current_socket()] & LAB_FAULT_BUS_MAP)

@@ -71,12 +71,25 @@ enum lab_tally {
 enum lab_fault {
 	LAB_FAULT_DISCOVERY = 1,	/* the table's global entry reads all ones */
 	LAB_FAULT_BUS_MAP = 2,		/* the registers that name the stacks' buses are invalid */
+	LAB_FAULT_CONFIG_SILENT = 4,	/* no event counts a config access */
+	LAB_FAULT_CONFIG_REQUESTS_SILENT = 8,	/* only completions do, on any CPU */
+	LAB_FAULT_CONFIG_NOISE = 16,	/* their events also happen at random, on any part */
+	LAB_FAULT_FREEZE_HIDDEN = 32,	/* an IIO box's control reads 0, even while frozen */
+};
+
+/* Kept for each PCI function since power-on, whatever the faults. */
+enum lab_access {
+	LAB_CONFIG_READS,
+	LAB_CONFIG_WRITES,
+	LAB_MMIO_ACCESSES,
+	LAB_ACCESSES
 };
 
 /* One for each IIO box. */
 struct lab_stack {
 	int32_t socket;
-	int32_t box;
+	int32_t box;		/* its id, as in uncore_iio_N */
+	int32_t slot;		/* the place of its registers, as in uncore_iio_free_running_N */
 	uint32_t box_msr;
 	uint32_t control_msr;	/* of counter 0; the others follow */
 	uint32_t counter_msr;
@@ -121,6 +134,7 @@ enum lab_call {
 	LAB_CALL_PLUG,
 	LAB_CALL_FAULT,
 	LAB_CALL_HIDE,
+	LAB_CALL_ACCESSES,
 	LAB_CALLS
 };
 

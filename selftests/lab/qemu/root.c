@@ -57,8 +57,11 @@ unsigned int root_last_bus(const struct root *root)
 static PCIDevice *device_at(uint32_t segment, int bus, uint8_t devfn)
 {
 	struct root *root = root_at(segment, bus);
+	PCIDevice *device = root ? __real_pci_find_device(root->bus, bus, devfn) : NULL;
 
-	return root ? __real_pci_find_device(root->bus, bus, devfn) : NULL;
+	if (device)
+		config_watch(device);
+	return device;
 }
 
 PCIDevice *__wrap_pci_find_device(PCIBus *top, int bus, uint8_t devfn)

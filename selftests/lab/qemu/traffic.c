@@ -2,13 +2,9 @@
 /* Turns the DMA and MMIO of QEMU's devices into events on their stack and part. */
 #include "model.h"
 
-/* As umask << 8 | event. An event's transactions have the next event code. */
-#define INBOUND_WRITE		0x0183
-#define INBOUND_READ		0x0483
-#define OUTBOUND_WRITE		0x01c0
-#define OUTBOUND_READ		0x04c0
-#define TRANSACTIONS(code)	((code) + 1)
-#define INBOUND_BANDWIDTH(part)	((0x20 + (part)) << 8 | EVENT_FIXED)
+/* The umask of the first free-running bandwidth counter. */
+#define BANDWIDTH		0x20
+#define BANDWIDTH_COUNTERS	8
 
 #define BYTES_PER_COUNT		4
 #define MAX_PAYLOAD		256
@@ -20,32 +16,71 @@ typeof(memory_region_dispatch_read)
 typeof(memory_region_dispatch_write)
 	__real_memory_region_dispatch_write, __wrap_memory_region_dispatch_write;
 
-static void happen(struct box *box, int part, unsigned int code, uint64_t amount)
+static struct lab_event event_of(int part, unsigned int code)
 {
-	struct lab_event event = { .part = part, .event = code & 0xff, .umask = code >> 8 };
+	return (struct lab_event){ .part = part, .event = code & 0xff, .umask = code >> 8 };
+}
+
+void traffic_happen(struct box *box, int part, unsigned int code, uint64_t amount)
+{
+	struct lab_event event = event_of(part, code);
 
 	signal_add(box, &event, amount);
 }
 
+static uint64_t bytes_of(struct box *box, int part, unsigned int code)
+{
+	struct lab_event event = event_of(part, code);
+
+	return signal_total(box, &event) * BYTES_PER_COUNT;
+}
+
+static uint64_t bytes_from_port(struct box *box, int part)
+{
+	uint64_t bytes = bytes_of(box, part, INBOUND_WRITE) +
+			 bytes_of(box, part, INBOUND_PEER_WRITE) + bytes_of(box, part, COMPLETION);
+
+	/* Without an event for completions, the reads that they answer stand for them. */
+	if (machine->outbound_read != COMPLETION)
+		bytes += bytes_of(box, part, OUTBOUND_READ) +
+			 bytes_of(box, part, OUTBOUND_PEER_READ);
+	return bytes;
+}
+
+static uint64_t bytes_to_port(struct box *box, int part)
+{
+	return bytes_of(box, part, INBOUND_READ) + bytes_of(box, part, INBOUND_PEER_READ) +
+	       bytes_of(box, part, OUTBOUND_WRITE) + bytes_of(box, part, OUTBOUND_PEER_WRITE);
+}
+
+/*
+ * What the data events add to a free-running counter. Each part has an inbound
+ * one. Skylake has four parts, and its outbound counters follow them.
+ */
+uint64_t traffic_bandwidth(struct box *box, unsigned int umask)
+{
+	unsigned int index = umask - BANDWIDTH;
+
+	if (index >= BANDWIDTH_COUNTERS)
+		return 0;
+	if (index < box->parts)
+		return bytes_from_port(box, index) / box->free_running_bytes;
+	return bytes_to_port(box, index - box->parts) / box->free_running_bytes;
+}
+
 static void transfer(Object *device, unsigned int code, uint64_t bytes)
 {
-	struct lab_event place;
-	struct box *box;
+	int part;
+	struct box *box = truth_place(device, &part);
 
-	if (!truth_place(device, &place))
-		return;
-	box = box_find(place.socket, LAB_IIO, place.box);
 	if (!box)
 		return;
 	if (code == OUTBOUND_READ && machine->outbound_read != code) {
-		happen(box, place.part, TRANSACTIONS(code), 1);
+		traffic_happen(box, part, TRANSACTIONS(code), 1);
 		code = machine->outbound_read;
 	}
-	happen(box, place.part, code, DIV_ROUND_UP(bytes, BYTES_PER_COUNT));
-	happen(box, place.part, TRANSACTIONS(code), DIV_ROUND_UP(bytes, MAX_PAYLOAD));
-	if (code == INBOUND_WRITE)
-		happen(box, LAB_NONE, INBOUND_BANDWIDTH(place.part),
-		       bytes / box->free_running_bytes);
+	traffic_happen(box, part, code, DIV_ROUND_UP(bytes, BYTES_PER_COUNT));
+	traffic_happen(box, part, TRANSACTIONS(code), DIV_ROUND_UP(bytes, MAX_PAYLOAD));
 }
 
 /* A PCI device owns the root of the address space that it masters. */
@@ -66,6 +101,7 @@ void __wrap_address_space_unmap(AddressSpace *space, void *buffer, hwaddr length
 MemTxResult __wrap_memory_region_dispatch_read(MemoryRegion *region, hwaddr offset,
 					       uint64_t *value, MemOp op, MemTxAttrs attrs)
 {
+	truth_tally(region->owner, LAB_MMIO_ACCESSES);
 	transfer(region->owner, OUTBOUND_READ, memop_size(op));
 	return __real_memory_region_dispatch_read(region, offset, value, op, attrs);
 }
@@ -73,6 +109,7 @@ MemTxResult __wrap_memory_region_dispatch_read(MemoryRegion *region, hwaddr offs
 MemTxResult __wrap_memory_region_dispatch_write(MemoryRegion *region, hwaddr offset,
 						uint64_t value, MemOp op, MemTxAttrs attrs)
 {
+	truth_tally(region->owner, LAB_MMIO_ACCESSES);
 	transfer(region->owner, OUTBOUND_WRITE, memop_size(op));
 	return __real_memory_region_dispatch_write(region, offset, value, op, attrs);
 }

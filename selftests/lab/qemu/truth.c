@@ -7,6 +7,8 @@ struct entry {
 	struct lab_device facts;
 	PCIDevice *device;
 	int vf;			/* counted from 1; device is then the physical function */
+	struct box *box;
+	uint64_t accesses[LAB_ACCESSES];
 };
 
 static GArray *entries;
@@ -53,6 +55,7 @@ static void add_entry(PCIDevice *device, int vf)
 	address_of(port, 0, facts->port);
 	facts->socket = root->socket;
 	facts->box = root->box;
+	entry.box = box_find(root->socket, LAB_IIO, root->box);
 	facts->part = pci_get_bus(port) == chipset_bus() ? root->chipset_part :
 		      object_property_get_int(OBJECT(port), "part", &error_fatal);
 	g_strlcpy(facts->kind, vf ? "vf" : kind_of(device), sizeof(facts->kind));
@@ -62,10 +65,10 @@ static void add_entry(PCIDevice *device, int vf)
 
 static void collect_device(PCIBus *bus, PCIDevice *device, void *unused)
 {
-	/* The Q35's host bridge is hidden, and its other devices move no counted data. */
+	/* The Q35's devices move no counted data, and the description's may hide them. */
 	if (bus != chipset_bus())
 		g_hash_table_insert(entry_of_device, device, GUINT_TO_POINTER(entries->len + 1));
-	else if (!device->devfn)
+	else if (root_of(device)->bus->devices[device->devfn] || !device->devfn)
 		return;
 	add_entry(device, 0);
 
@@ -94,18 +97,57 @@ void truth_collect(void)
 		pci_for_each_device_under_bus(chipset_bus(), collect_device, NULL);
 }
 
-/* @device may be any pointer. Returns false unless it is a device on a part of a stack. */
-bool truth_place(void *device, struct lab_event *place)
+static struct entry *entry_of(void *device)
 {
 	unsigned int position;
-	const struct lab_device *facts;
 
 	position = entries ? GPOINTER_TO_UINT(g_hash_table_lookup(entry_of_device, device)) : 0;
-	if (!position)
-		return false;
-	facts = &g_array_index(entries, struct entry, position - 1).facts;
-	*place = (struct lab_event){ facts->socket, LAB_IIO, facts->box, facts->part };
-	return facts->box != LAB_NONE && facts->part != LAB_NONE;
+	return position ? &g_array_index(entries, struct entry, position - 1) : NULL;
+}
+
+/* A VF exists only once the guest asks for it. Its entry follows its physical function's. */
+void truth_add_vf(PCIDevice *vf)
+{
+	PCIDevice *physical = pcie_sriov_get_pf(vf);
+	char *position = g_hash_table_lookup(entry_of_device, physical);
+
+	g_hash_table_insert(entry_of_device, vf, position + (vf->devfn - physical->devfn));
+}
+
+/* @device may be any pointer. Returns NULL unless it is a device on a part of a stack. */
+struct box *truth_place(void *device, int *part)
+{
+	const struct entry *entry = entry_of(device);
+
+	if (!entry || entry->facts.part == LAB_NONE)
+		return NULL;
+	*part = entry->facts.part;
+	return entry->box;
+}
+
+void truth_tally(void *device, enum lab_access access)
+{
+	struct entry *entry = entry_of(device);
+
+	if (entry)
+		entry->accesses[access]++;
+}
+
+/* LAB_ALL stands for the functions below root ports. Returns false if there is no such function. */
+bool truth_accesses(uint64_t bdf, enum lab_access access, uint64_t *count)
+{
+	bool found = false;
+
+	for (unsigned int i = 0; i < entries->len; i++) {
+		const struct entry *entry = &g_array_index(entries, struct entry, i);
+
+		if (bdf == (uint64_t)LAB_ALL ? !pci_bus_is_root(pci_get_bus(entry->device)) :
+					       bdf == entry->facts.bdf) {
+			*count += entry->accesses[access];
+			found = true;
+		}
+	}
+	return found;
 }
 
 bool truth_device(uint64_t index, struct lab_device *facts)
@@ -137,6 +179,7 @@ static void describe_stack(const struct box *box, struct lab_stack *stack)
 	*stack = (struct lab_stack){
 		.socket = box->socket,
 		.box = box->number,
+		.slot = box->slot,
 		.box_msr = box->base,
 		.control_msr = box->base + box->control_offset,
 		.counter_msr = box->base + box->counter_offset,

@@ -3,6 +3,9 @@
 # The words that machine files are written in. Each prints QEMU arguments, and
 # passes trailing PROPERTY=VALUE arguments on to the model.
 
+# The id of the IIO box of each root bus.
+declare -A box_of
+
 device() {
 	local IFS=,
 
@@ -10,14 +13,16 @@ device() {
 }
 
 # processors MODEL STEPPING SOCKETS CORES [QEMU_CPU_FLAG...]
+# If "dies" is set, that many sockets make one package.
 processors() {
 	local model=$1 stepping=$2 sockets=$3 cores=$4 node IFS=,
-	local node_mb=$((2048 / sockets))
+	local node_mb=$((2048 / sockets)) dies=${dies-1}
+	local level=$((dies > 1 ? 0x1f : 0x16))
 
 	printf '%s\n' -machine q35,smm=off -m 2048 -global virtio-9p-pci.ioeventfd=off \
-		-smp "$((sockets * cores)),sockets=$sockets,cores=$cores,threads=1" \
+		-smp "$((sockets * cores)),sockets=$((sockets / dies)),dies=$dies,cores=$cores,threads=1" \
 		-cpu "Nehalem,model-id=Lab model $model,model=$((model)),stepping=$stepping$(
-			printf ,%s level=0x16 hypervisor=off arat=on rdtscp=on "${@:5}")"
+			printf ,%s level=$level hypervisor=off arat=on rdtscp=on "${@:5}")"
 	for ((node = 0; node < sockets; node++)); do
 		printf '%s\n' -object "memory-backend-ram,id=memory$node,size=${node_mb}M" -numa \
 			"node,memdev=memory$node,cpus=$((node * cores))-$(((node + 1) * cores - 1))"
@@ -67,11 +72,12 @@ box() {
 	device lab-box "socket=$socket" "unit=$1" "number=$2" "base=$(($3))" "${@:4}"
 }
 
-# root NAME BUS [PROPERTY...]: a root bus, BUS above the socket's first.
+# root NAME BUS [box=ID] [PROPERTY...]: a root bus, BUS above the socket's first.
 root() {
 	device lab-root "id=root-$socket-$1" "socket=$socket" "segment=$segment" \
 		"number=$((first_bus + $2))" "${@:3}"
 	on "$1"
+	[[ ${3-} != box=* ]] || box_of[$root_bus]=${3#box=}
 }
 
 # on NAME: what follows is on that root bus of the socket. A stack's name is its id.
@@ -120,18 +126,20 @@ downstream() {
 		hotplug=off
 }
 
-# card FUNCTIONS: a device without a driver.
+# card FUNCTIONS [DEVICE_ID]: a device without a driver.
 card() {
 	local number
 
 	for ((number = 0; number < $1; number++)); do
-		root_bus=$slot stub "0.$number" 0 class=0xff00
+		root_bus=$slot stub "0.$number" "${2-0}" class=0xff00
 	done
 }
 
-# vmd BOX: on the current stack. The ports that follow are in its domain.
+# vmd: on the current stack. The ports that follow are in its domain.
 vmd() {
+	local box=${box_of[$root_bus]}
+
 	stub 00.5 0x28c0 kind=vmd class=0x0104
 	vmd_domains=$((${vmd_domains-0} + 1))
-	segment=$((0xffff + vmd_domains)) first_bus=0 root "vmd$vmd_domains" 0 "box=$1"
+	segment=$((0xffff + vmd_domains)) first_bus=0 root "vmd$vmd_domains" 0 "box=$box"
 }

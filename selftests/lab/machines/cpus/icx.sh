@@ -3,7 +3,7 @@
 # Ice Lake-SP.
 . cpus/xeon.sh
 
-: "${stacks=0:5:dmi 1:0:pcie 2:1:pcie 3:2:link 4:3:pcie 5:4:pcie}"
+: "${stacks=0:5:dmi 1:0:pcie 2:1:pcie 3:2:link 4:3:pcie 5:4:pcie}" "${ubox_bus=0x7e}"
 
 icx_stack() {
 	stack_identity "$1" failed=0x3f4=0xffffffff
@@ -26,7 +26,7 @@ uncore() {
 	done
 	each_stack 0x16 0 icx_stack
 
-	root ubox 0x7e
+	root ubox "$ubox_bus"
 	ubox 00.0 0x3450
 	memory_controllers 0x3451 4 3
 	for n in 0 1 2 3; do
@@ -34,7 +34,7 @@ uncore() {
 		box m2m $n 0x438 "function=m2m-$socket-$n" control=0x30 control-step=8 \
 			counter=8 counter-step=8
 	done
-	root power 0x7f
+	root power $((ubox_bus + 1))
 	stub 1e.0 0x3458
 	stub 1e.3 0x345b registers=0x9c=0xffff
 }

@@ -17,7 +17,7 @@ uncore() {
 		free_running="0x10=$((0xa45 + 0x20 * n)) "
 		counter_row 0x20 $((0xb00 + 0x10 * n)) 1 8
 		counter_row 0x30 $((0xb08 + 0x10 * n)) 1 8
-		box iio $n $((0xa40 + 0x20 * n)) control=8 counter=1 ch-mask-bits=8 \
+		box iio $n $((0xa40 + 0x20 * n)) control=8 counter=1 parts=4 ch-mask-bits=8 \
 			'constraints=0x83=3 0x88=12 0x95=12 0xc0=12 0xc5=12 0xd4=12 0xd5=12' \
 			"free-running=$free_running" free-running-bits=36 free-running-bytes=4
 		box irp $n $((0xa58 + 0x20 * n)) control=3 counter=1 counters=2

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
 # What all Xeons have in common. A CPU's file defines "uncore", which describes
-# one socket, and "stacks", a list of ID:BOX:KIND. Variants set variables first,
-# or for each socket in a function "vary_socket".
+# one socket, and "stacks", a list of ID:SLOT:KIND. Variants set variables first,
+# or for each socket in a function "vary_socket". A box's id is its slot, the
+# place of its registers, unless the array "box_ids" says otherwise.
 
 # xeon MODEL STEPPING SOCKETS MACHINE_PROPERTY...
 xeon() {
@@ -22,13 +23,15 @@ xeon() {
 	done
 }
 
-# each_stack STEP CHIPSET_PART COMMAND: makes root buses STEP apart, and runs
-# COMMAND ID BOX KIND BUS on each.
+# each_stack STEP CHIPSET_PART COMMAND: makes root buses STEP apart, or where the
+# array "stack_buses" says, and runs COMMAND ID BOX KIND BUS on each.
 each_stack() {
-	local stack id box kind bus=0
+	local stack id slot box kind bus=0
 
 	for stack in $stacks; do
-		IFS=: read -r id box kind <<<"$stack"
+		IFS=: read -r id slot kind <<<"$stack"
+		box=${box_ids[slot]-$slot}
+		bus=${stack_buses[id]-$bus}
 		root "$id" "$bus" "box=$box" "kind=$kind" "chipset-part=$2"
 		"$3" "$id" "$box" "$kind" "$bus"
 		bus=$((bus + $1))
