@@ -4,12 +4,14 @@ obj-m := iio_custom.o
 
 iio_custom-y := $(addprefix module/, \
 	main.o lifecycle.o \
+	$(addprefix measure/, function.o signature.o locate.o pending.o) \
 	$(addprefix pmu/, pmu.o open.o fit.o hotplug.o spare.o iio_pmu.o iio_select.o iio_sysfs.o \
 		unit_pmu.o) \
 	$(addprefix sched/, queue.o account.o pass.o) \
 	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o) \
 	lender/find.o \
-	$(addprefix topology/, machine.o buses.o discovery.o ports.o stack_map.o sysfs.o) \
+	$(addprefix topology/, machine.o buses.o discovery.o table.o measured.o map.o ports.o \
+		files.o sysfs.o stack_map.o survey.o) \
 	$(addprefix platforms/, cpus.o events.o skx.o icx.o spr.o gnr.o))
 
 include $(src)/module/aliases/Kbuild.inc

@@ -15,6 +15,7 @@
 #include <linux/kobject.h>
 #include <linux/pci_regs.h>
 #include <linux/perf_event.h>
+#include <linux/pm_runtime.h>
 #include <linux/sched/isolation.h>
 #include <linux/slab.h>
 #include <linux/topology.h>
@@ -53,6 +54,11 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 
 #ifndef HAVE_MAX_DIES_PER_PACKAGE
 #define topology_max_dies_per_package	topology_max_die_per_package
+#endif
+
+/* Before Linux 6.9 a second argument says whether an unused device counts as active. */
+#ifndef HAVE_GET_IF_ACTIVE_ONE_ARGUMENT
+#define pm_runtime_get_if_active(dev)	pm_runtime_get_if_active(dev, true)
 #endif
 
 #ifndef HAVE_CONST_KOBJ_TYPE

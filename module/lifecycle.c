@@ -15,6 +15,7 @@
 #include "pmu/iio_pmu.h"
 #include "lender/find.h"
 #include "lifecycle.h"
+#include "measure/measure.h"
 #include "pmu/unit_pmu.h"
 
 #define DRIVER	"intel_uncore"
@@ -146,7 +147,8 @@ int iio_custom_lifecycle_init(void)
 	}
 	/* Not under the lock: this waits for running PCI notifiers, and ours takes it. */
 	if (!err && iio_pmu)
-		err = iio_custom_topology_publish(&iio_pmu->pmu.dev->kobj);
+		err = iio_custom_measure_start(iio_pmu) ?:
+		      iio_custom_topology_publish(&iio_pmu->pmu.dev->kobj);
 	if (err)
 		iio_custom_lifecycle_exit();
 	return err;
@@ -154,6 +156,7 @@ int iio_custom_lifecycle_init(void)
 
 void iio_custom_lifecycle_exit(void)
 {
+	iio_custom_measure_stop();
 	iio_custom_topology_withdraw();
 	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
 	unregister_module_notifier(&module_notifier);

@@ -16,6 +16,11 @@ void *probe = topology_max_dies_per_package;
 static_assert(__same_type(((struct kobject *)0)->ktype, const struct kobj_type *));
 #endif
 
+#ifdef PROBE_GET_IF_ACTIVE_ONE_ARGUMENT
+#include <linux/pm_runtime.h>
+size_t probe = sizeof(pm_runtime_get_if_active(NULL));
+#endif
+
 #ifdef PROBE_PMU_PARENT
 #include <linux/perf_event.h>
 size_t probe = offsetof(struct pmu, parent);

@@ -29,7 +29,8 @@ static const struct x86_cpu_id cpus[] = {
 	{}
 };
 
-static const struct iio_custom_platform *for_die_type(const struct iio_custom_platform *platform)
+static const struct iio_custom_platform *
+platform_for_die_type(const struct iio_custom_platform *platform)
 {
 	struct pci_dev *pcu = pci_get_device(PCI_VENDOR_ID_INTEL, PCU_DEVICE_ID, NULL);
 	const struct iio_custom_platform *variant = NULL;
@@ -55,5 +56,5 @@ const struct iio_custom_platform *iio_custom_platform_find(void)
 			boot_cpu_data.x86, boot_cpu_data.x86_model);
 		return NULL;
 	}
-	return for_die_type((const struct iio_custom_platform *)cpu->driver_data);
+	return platform_for_die_type((const struct iio_custom_platform *)cpu->driver_data);
 }

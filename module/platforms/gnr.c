@@ -3,6 +3,8 @@
 
 #include "platform.h"
 
+#define FIRST_SLOT_MSR	0x2900
+
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x02, 0, 0x3 },
 	{ 0x03, 0, 0x3 },
@@ -37,8 +39,8 @@ static const struct iio_custom_stack_rule stacks[] = {
 	{  5, BIT(7),            IIO_CUSTOM_PCIE,        IIO_CUSTOM_LIKELY },
 	{  8, BIT(1),            IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
 	{ 12, BIT(6),            IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
-	{ 16, BIT(9),            IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
-	{ 20, BIT(14),           IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
+	{ 16, BIT(14),           IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
+	{ 20, BIT(9),            IIO_CUSTOM_ACCELERATOR, IIO_CUSTOM_LIKELY },
 	{ 26, BIT(10) | BIT(12), IIO_CUSTOM_PCIE,        IIO_CUSTOM_LIKELY },
 	{ 28, BIT(8),            IIO_CUSTOM_PCIE,        IIO_CUSTOM_LIKELY },
 	{ 29, BIT(11) | BIT(13), IIO_CUSTOM_PCIE,        IIO_CUSTOM_LIKELY },
@@ -60,6 +62,7 @@ static const struct iio_custom_port_rule ports[] = {
 	.layout		= &iio_custom_spr_layout,	\
 	.constraints	= constraints,			\
 	.events		= events,			\
+	.first_slot_msr	= FIRST_SLOT_MSR,		\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_OOBMSM,	\
 	.ports		= ports
 
@@ -113,6 +116,7 @@ const struct iio_custom_platform iio_custom_grr = {
 	.layout		= &iio_custom_spr_layout,
 	.constraints	= constraints,
 	.events		= grr_events,
+	.first_slot_msr	= FIRST_SLOT_MSR,
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_STACK,
 	.stacks		= grr_stacks,
 	.ports		= grr_ports,

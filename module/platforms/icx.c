@@ -87,12 +87,21 @@ static const struct iio_custom_stack_rule icx_d_stacks[] = {
 	{}
 };
 
+static const struct iio_custom_port_rule icx_d_ports[] = {
+	IIO_CUSTOM_UNKNOWN_PART_RULE(0x18d1, PCIE),		/* network */
+	IIO_CUSTOM_UNKNOWN_PART_RULE(0x18da, PCIE),		/* QAT */
+	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 2, 5, BIT(0), LIKELY),
+	IIO_CUSTOM_SLOT_RULE(SLOTS, DMI, 1, 1, BIT(3), LIKELY),	/* DMA engine */
+	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x06, 0x1f, BIT(0), LIKELY),
+	{}
+};
+
 const struct iio_custom_platform iio_custom_icx_d = {
 	ICX_FAMILY,
 	.identifier	= "icx-d",
 	.boxes		= icx_boxes,
 	.stacks		= icx_d_stacks,
-	.ports		= icx_ports,
+	.ports		= icx_d_ports,
 };
 
 static const u32 snr_boxes[] = { 0x1e00, 0x1e10, 0x1e20, 0x1e30, 0x1e40, 0 };

@@ -24,6 +24,7 @@ enum iio_custom_confidence {
 	IIO_CUSTOM_UNKNOWN,
 	IIO_CUSTOM_LIKELY,		/* one source */
 	IIO_CUSTOM_CONFIRMED,		/* two independent sources */
+	IIO_CUSTOM_MEASURED,		/* on this machine */
 	IIO_CUSTOM_ADMINISTRATOR,	/* stack_map= */
 };
 
@@ -71,16 +72,19 @@ struct iio_custom_portable_event {
 	u8 umask;
 };
 
-/* Which box counts the stack that the bus registers call @id */
+/*
+ * Which box counts the stack that the bus registers call @id. A box is named by
+ * its register slot, as its id in the discovery table varies between CPUs.
+ */
 struct iio_custom_stack_rule {
 	u8 id;
-	u32 boxes;			/* candidates; only one may be present */
+	u32 slots;			/* candidates; only one may be present */
 	enum iio_custom_stack_kind kind;
 	enum iio_custom_confidence confidence;
 };
 
 enum iio_custom_port_match {
-	IIO_CUSTOM_ROOT_PORTS,		/* bridges in a range of slots, a part each */
+	IIO_CUSTOM_ROOT_PORTS = 1,	/* bridges in a range of slots, a part each */
 	IIO_CUSTOM_SLOTS,		/* every function in a range of slots */
 	IIO_CUSTOM_CHIPSET,		/* the same, on bus 0000:00 only */
 	IIO_CUSTOM_NEAR_DEVICE,		/* a device id, on the root bus or just above */
@@ -108,6 +112,10 @@ struct iio_custom_port_rule {
 	.match = IIO_CUSTOM_NEAR_DEVICE, .kind = IIO_CUSTOM_ACCELERATOR,		\
 	.device_id = (id), .parts = (parts_), .confidence = IIO_CUSTOM_LIKELY }
 
+/* Keeps a later rule from claiming a device whose part no source gives. */
+#define IIO_CUSTOM_UNKNOWN_PART_RULE(id, kind_) {					\
+	.match = IIO_CUSTOM_NEAR_DEVICE, .kind = IIO_CUSTOM_##kind_, .device_id = (id) }
+
 #define IIO_CUSTOM_SOC_RULE(id, stack, parts_) {					\
 	.match = IIO_CUSTOM_SOC_DEVICE, .device_id = (id), .stack_id = (stack),		\
 	.parts = (parts_), .confidence = IIO_CUSTOM_LIKELY }
@@ -121,6 +129,7 @@ struct iio_custom_platform {
 
 	/* The control MSR of each box, by id; NULL where the discovery table lists them */
 	const u32 *boxes;
+	u32 first_slot_msr;		/* with a discovery table: the control MSR of slot 0 */
 
 	enum iio_custom_bus_registers bus_registers;
 	u16 ubox_id;			/* translates node ids to sockets; 0 if they are equal */

@@ -41,11 +41,12 @@ static const struct iio_custom_portable_event *const events[] = {
 	.layout		= &iio_custom_spr_layout,	\
 	.constraints	= constraints,			\
 	.events		= events,			\
+	.first_slot_msr	= 0x3000,			\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_OOBMSM
 
 static const struct iio_custom_port_rule xcc_ports[] = {
 	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 1, 8, BIT(0), LIKELY),
-	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x09, 0x1f, BIT(7), LIKELY),
+	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x08, 0x1f, BIT(7), LIKELY),
 	IIO_CUSTOM_ACCELERATOR_RULE(0x0b25, GENMASK(2, 0)),	/* DSA */
 	IIO_CUSTOM_ACCELERATOR_RULE(0x0cfe, GENMASK(2, 0)),	/* IAA */
 	IIO_CUSTOM_ACCELERATOR_RULE(0x4940, BIT(4)),		/* QAT */
@@ -56,7 +57,7 @@ static const struct iio_custom_port_rule xcc_ports[] = {
 
 static const struct iio_custom_port_rule mcc_ports[] = {
 	IIO_CUSTOM_SLOT_RULE(ROOT_PORTS, PCIE, 1, 8, BIT(0), LIKELY),
-	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x09, 0x1f, BIT(7), LIKELY),
+	IIO_CUSTOM_SLOT_RULE(CHIPSET, DMI, 0x08, 0x1f, BIT(7), LIKELY),
 	IIO_CUSTOM_ACCELERATOR_RULE(0x0b25, GENMASK(2, 0)),	/* DSA */
 	IIO_CUSTOM_ACCELERATOR_RULE(0x0cfe, GENMASK(2, 0)),	/* IAA */
 	IIO_CUSTOM_ACCELERATOR_RULE(0x4940, BIT(5)),		/* QAT */

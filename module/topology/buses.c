@@ -3,7 +3,7 @@
 
 #include <linux/bitfield.h>
 
-#include "topology.h"
+#include "survey.h"
 
 #define UBOX_NODE_ID		0xc0
 #define UBOX_NODE_MAP		0xd4	/* the node id of each socket */
@@ -26,7 +26,7 @@
 static struct iio_custom_machine *const machine = &iio_custom_machine;
 
 /* The register's value, or -EIO: all ones is what a hidden or absent device returns. */
-static s64 read_register(struct pci_bus *bus, unsigned int devfn, int offset)
+static s64 read_bus_register(struct pci_bus *bus, unsigned int devfn, int offset)
 {
 	u32 value;
 
@@ -37,14 +37,14 @@ static s64 read_register(struct pci_bus *bus, unsigned int devfn, int offset)
 
 static int read_node_id(struct pci_dev *ubox)
 {
-	s64 id = read_register(ubox->bus, ubox->devfn, UBOX_NODE_ID);
+	s64 id = read_bus_register(ubox->bus, ubox->devfn, UBOX_NODE_ID);
 
 	return id < 0 ? id : id & GENMASK(UBOX_NODE_BITS - 1, 0);
 }
 
 static int socket_of_ubox(struct pci_dev *ubox)
 {
-	s64 map = read_register(ubox->bus, ubox->devfn, UBOX_NODE_MAP);
+	s64 map = read_bus_register(ubox->bus, ubox->devfn, UBOX_NODE_MAP);
 	int node = read_node_id(ubox);
 	int socket;
 
@@ -75,27 +75,27 @@ static int socket_of_identity(s64 identity)
 	return -ENODEV;
 }
 
-static bool has_box(unsigned int stack_id)
+static bool stack_has_box(unsigned int stack_id)
 {
 	const struct iio_custom_stack_rule *rule;
 
-	for (rule = machine->platform->stacks; rule->boxes; rule++)
+	for (rule = machine->platform->stacks; rule->slots; rule++)
 		if (rule->id == stack_id)
 			return true;
 	return false;
 }
 
-static int add_stack(struct pci_dev *source, u8 bus, u8 stack_id, u8 socket)
+static int add_stack(struct pci_dev *source, u8 number, u8 stack_id, u8 socket)
 {
-	u32 segment = pci_domain_nr(source->bus);
+	struct iio_custom_bus bus = { pci_domain_nr(source->bus), number };
 	struct iio_custom_root *root;
 	bool disputed = false;
 
-	if (!has_box(stack_id))
+	if (!stack_has_box(stack_id))
 		return 0;
 
 	iio_custom_for_each_root(root) {
-		bool same_bus = root->segment == segment && root->bus == bus;
+		bool same_bus = iio_custom_same_bus(root->bus, bus);
 		bool same_stack = root->die == socket && root->stack_id == stack_id;
 
 		if (same_bus && same_stack)
@@ -103,12 +103,12 @@ static int add_stack(struct pci_dev *source, u8 bus, u8 stack_id, u8 socket)
 		if (!same_bus && !same_stack)
 			continue;
 		pr_notice("the registers of buses %04x:%02x and %04x:%02x contradict each other\n",
-			  root->segment, root->bus, segment, bus);
+			  root->bus.segment, root->bus.number, bus.segment, bus.number);
 		root->confidence = IIO_CUSTOM_UNKNOWN;
 		disputed = true;
 	}
 
-	root = iio_custom_root_add(segment, bus);
+	root = iio_custom_root_add(bus);
 	if (!root)
 		return -ENOMEM;
 	root->stack_id = stack_id;
@@ -123,7 +123,7 @@ static int read_ubox(struct pci_dev *ubox)
 	int id, err = 0;
 	u8 bus;
 
-	if (socket < 0 || read_register(ubox->bus, UBOX_BUSES_DEVFN, UBOX_BUSES) < 0)
+	if (socket < 0 || read_bus_register(ubox->bus, UBOX_BUSES_DEVFN, UBOX_BUSES) < 0)
 		return -ENODEV;
 
 	for (id = 0; id < UBOX_STACKS && !err; id++) {
@@ -137,7 +137,7 @@ static int read_ubox(struct pci_dev *ubox)
 
 static int read_stack(struct pci_dev *stack)
 {
-	s64 identity = read_register(stack->bus, stack->devfn, STACK_IDENTITY);
+	s64 identity = read_bus_register(stack->bus, stack->devfn, STACK_IDENTITY);
 	int socket = socket_of_identity(identity);
 
 	if (socket < 0)
@@ -156,7 +156,7 @@ static u8 oobmsm_bus(struct pci_dev *oobmsm, unsigned int stack_id)
 
 static int read_oobmsm(struct pci_dev *oobmsm)
 {
-	s64 value = read_register(oobmsm->bus, oobmsm->devfn, OOBMSM_VALID);
+	s64 value = read_bus_register(oobmsm->bus, oobmsm->devfn, OOBMSM_VALID);
 	unsigned long valid = value;
 	struct pci_bus *first;
 	int id, socket;
@@ -165,7 +165,7 @@ static int read_oobmsm(struct pci_dev *oobmsm)
 		return value;
 
 	first = pci_find_bus(pci_domain_nr(oobmsm->bus), oobmsm_bus(oobmsm, __ffs(valid)));
-	socket = socket_of_identity(read_register(first, PCI_DEVFN(0, 0), STACK_IDENTITY));
+	socket = socket_of_identity(read_bus_register(first, PCI_DEVFN(0, 0), STACK_IDENTITY));
 	if (socket < 0)
 		return socket;
 
@@ -178,7 +178,7 @@ static int read_oobmsm(struct pci_dev *oobmsm)
 	return 0;
 }
 
-static int read_all(u16 device_id, int (*read)(struct pci_dev *pdev))
+static int read_buses_from(u16 device_id, int (*read)(struct pci_dev *pdev))
 {
 	struct pci_dev *pdev = NULL;
 
@@ -206,11 +206,11 @@ int iio_custom_find_root_buses(void)
 
 	switch (machine->platform->bus_registers) {
 	case IIO_CUSTOM_BUSES_IN_UBOX:
-		return read_all(machine->platform->ubox_id, read_ubox);
+		return read_buses_from(machine->platform->ubox_id, read_ubox);
 	case IIO_CUSTOM_BUSES_IN_STACK:
-		return read_all(STACK_DEVICE_ID, read_stack);
+		return read_buses_from(STACK_DEVICE_ID, read_stack);
 	case IIO_CUSTOM_BUSES_IN_OOBMSM:
-		return read_all(OOBMSM_DEVICE_ID, read_oobmsm);
+		return read_buses_from(OOBMSM_DEVICE_ID, read_oobmsm);
 	}
 	return 0;
 }

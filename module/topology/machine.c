@@ -1,19 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Puts together the root buses, the boxes and the platform's map between them. */
+/* Holds the boxes and the root buses that the survey has found. */
 
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
-#include "topology.h"
+#include "machine.h"
 
-/* The boxes of every CPU that has no discovery table */
-#define FIXED_COUNTER_OFFSET	1
-#define FIXED_CONTROL_OFFSET	8
-#define FIXED_WIDTH		48
+#define MSRS_PER_SLOT	0x10
 
 struct iio_custom_machine iio_custom_machine = {
-	.roots		= LIST_HEAD_INIT(iio_custom_machine.roots),
-	.mapped_devices	= LIST_HEAD_INIT(iio_custom_machine.mapped_devices),
+	.roots = LIST_HEAD_INIT(iio_custom_machine.roots),
 };
 
 static struct iio_custom_machine *const machine = &iio_custom_machine;
@@ -30,187 +26,91 @@ int iio_custom_box_add(unsigned int die, unsigned int box,
 	return 0;
 }
 
-struct iio_custom_root *iio_custom_root_of_bus(u32 segment, u8 bus)
-{
-	struct iio_custom_root *root;
-
-	iio_custom_for_each_root(root)
-		if (root->segment == segment && root->bus == bus)
-			return root;
-	return NULL;
-}
-
-struct iio_custom_root *iio_custom_root_of_box(unsigned int die, unsigned int box)
-{
-	struct iio_custom_root *root;
-
-	iio_custom_for_each_root(root)
-		if (root->confidence && root->die == die && root->box == box)
-			return root;
-	return NULL;
-}
-
-struct iio_custom_root *iio_custom_root_add(u32 segment, u8 bus)
+struct iio_custom_root *iio_custom_root_add(struct iio_custom_bus bus)
 {
 	struct iio_custom_root *root = kzalloc_obj(*root);
 
 	if (!root)
 		return NULL;
-	root->segment = segment;
 	root->bus = bus;
 	list_add_tail(&root->node, &machine->roots);
 	return root;
 }
 
-static int find_online_dies(unsigned long *dies)
+void iio_custom_machine_clear(void)
 {
-	unsigned int cpu;
-	int err = 0;
-
-	cpus_read_lock();
-	for_each_online_cpu(cpu) {
-		if (iio_custom_die_of(cpu) < IIO_CUSTOM_MAX_DIES)
-			*dies |= BIT(iio_custom_die_of(cpu));
-		else
-			err = -ENODEV;
-	}
-	cpus_read_unlock();
-
-	if (err)
-		pr_warn("no IIO PMU: more than %d dies\n", IIO_CUSTOM_MAX_DIES);
-	return err;
-}
-
-static int add_fixed_boxes(unsigned long dies)
-{
-	const u32 *base = machine->platform->boxes;
-	unsigned int die, box;
-	int err = 0;
-
-	for (box = 0; base[box]; box++) {
-		struct iio_custom_box_registers registers = {
-			.box_control	= base[box],
-			.counter	= base[box] + FIXED_COUNTER_OFFSET,
-			.control	= base[box] + FIXED_CONTROL_OFFSET,
-			.width		= FIXED_WIDTH,
-		};
-
-		for_each_set_bit(die, &dies, IIO_CUSTOM_MAX_DIES)
-			err = err ?: iio_custom_box_add(die, box, &registers);
-	}
-	return err;
-}
-
-static void map_root_to_box(struct iio_custom_root *root)
-{
-	const struct iio_custom_stack_rule *rule = machine->platform->stacks;
-	u32 candidates;
-
-	while (rule->id != root->stack_id)
-		rule++;
-	root->kind = rule->kind;
-	if (!root->confidence)
-		return;
-
-	candidates = rule->boxes & machine->boxes[root->die];
-	if (hweight32(candidates) == 1) {
-		root->box = __ffs(candidates);
-		root->confidence = rule->confidence;
-		return;
-	}
-	root->confidence = IIO_CUSTOM_UNKNOWN;
-	pr_notice("bus %04x:%02x fits %u boxes of die %u; bdf= needs stack_map= there\n",
-		  root->segment, root->bus, hweight32(candidates), root->die);
-}
-
-static unsigned long dies_with_roots(void)
-{
-	struct iio_custom_root *root;
-	unsigned long dies = 0;
-
-	iio_custom_for_each_root(root)
-		dies |= BIT(root->die);
-	return dies;
-}
-
-static int find_boxes(unsigned long dies)
-{
-	unsigned int die;
-	int err;
-
-	/* A die whose CPUs are all offline shows only in its buses. */
-	if (machine->platform->boxes)
-		return add_fixed_boxes(dies | dies_with_roots());
-
-	err = iio_custom_discover_boxes();
-	if (err)
-		return err;
-
-	/* A total over the other dies would look whole. */
-	for_each_set_bit(die, &dies, IIO_CUSTOM_MAX_DIES) {
-		if (!machine->boxes[die]) {
-			pr_warn("no IIO PMU: no discovery table lists an IIO box for die %u\n",
-				die);
-			return -ENODEV;
-		}
-	}
-	return 0;
-}
-
-static int survey(void)
-{
-	unsigned long online = 0, unmapped;
-	struct iio_custom_root *root;
-	unsigned int die;
-	int err;
-
-	err = find_online_dies(&online) ?: iio_custom_find_root_buses() ?: find_boxes(online);
-	if (err)
-		return err;
-
-	iio_custom_for_each_root(root)
-		map_root_to_box(root);
-
-	unmapped = online & ~dies_with_roots();
-	for_each_set_bit(die, &unmapped, IIO_CUSTOM_MAX_DIES)
-		pr_notice("die %u: %s; bdf= needs stack_map= there\n", die,
-			  machine->platform->stacks ? "cannot read the stacks' root buses" :
-						      "no stack map is known for this CPU");
-	if (unmapped)
-		machine->all_roots_known = false;
-
-	return iio_custom_apply_stack_map();
-}
-
-/* Returns -ENODEV, having logged the reason, if the machine's IIO boxes cannot be used. */
-int iio_custom_machine_init(void)
-{
-	int err;
-
-	machine->platform = iio_custom_platform_find();
-	if (!machine->platform)
-		return -ENODEV;
-
-	err = survey();
-	if (err)
-		iio_custom_machine_exit();
-	return err;
-}
-
-void iio_custom_machine_exit(void)
-{
-	struct iio_custom_mapped_device *device, *next_device;
-	struct iio_custom_root *root, *next_root;
+	struct iio_custom_root *root, *next;
 	unsigned int die;
 
-	list_for_each_entry_safe(device, next_device, &machine->mapped_devices, node)
-		kfree(device);
-	list_for_each_entry_safe(root, next_root, &machine->roots, node)
+	list_for_each_entry_safe(root, next, &machine->roots, node)
 		kfree(root);
 	for (die = 0; die < IIO_CUSTOM_MAX_DIES; die++)
 		kfree(machine->registers[die]);
 
 	memset(machine, 0, sizeof(*machine));
 	INIT_LIST_HEAD(&machine->roots);
-	INIT_LIST_HEAD(&machine->mapped_devices);
+}
+
+/* The register slot of a box that exists, or -ENOENT if its address is in none. */
+int iio_custom_slot_of(unsigned int die, unsigned int box)
+{
+	u32 offset = machine->registers[die][box].box_control - machine->platform->first_slot_msr;
+
+	if (machine->platform->boxes)
+		return box;
+	if (offset % MSRS_PER_SLOT || offset / MSRS_PER_SLOT >= IIO_CUSTOM_MAX_BOXES)
+		return -ENOENT;
+	return offset / MSRS_PER_SLOT;
+}
+
+/*
+ * Returns -ENODEV if the node has no CPU online, and -ENOTUNIQ if it could be
+ * any of several dies, as with numa=off.
+ */
+int iio_custom_die_of_node(int node)
+{
+	const struct cpumask *cpus = node < 0 ? cpu_online_mask : cpumask_of_node(node);
+	int die = -ENOTUNIQ;
+	unsigned int cpu;
+
+	cpus_read_lock();
+	cpu = cpumask_first(cpus);
+	if (cpu >= nr_cpu_ids || iio_custom_die_of(cpu) >= IIO_CUSTOM_MAX_DIES)
+		die = -ENODEV;
+	else if ((node >= 0 || topology_max_packages() == 1) &&
+		 cpumask_subset(cpus, topology_die_cpumask(cpu)))
+		die = iio_custom_die_of(cpu);
+	cpus_read_unlock();
+	return die;
+}
+
+const struct iio_custom_root *iio_custom_root_of_bus(struct iio_custom_bus bus)
+{
+	const struct iio_custom_root *root;
+
+	iio_custom_for_each_root(root)
+		if (iio_custom_same_bus(root->bus, bus))
+			return root;
+	return NULL;
+}
+
+/* The device tree, unlike the chain of bridges, also leads out of a VMD domain. */
+struct pci_dev *iio_custom_device_above(struct pci_dev *pdev)
+{
+	struct device *dev;
+
+	for (dev = pdev->dev.parent; dev; dev = dev->parent)
+		if (dev_is_pci(dev))
+			return to_pci_dev(dev);
+	return NULL;
+}
+
+/* For a device under VMD, this is the bus of the VMD function. */
+struct iio_custom_bus iio_custom_root_bus_above(struct pci_dev *pdev)
+{
+	struct pci_dev *above;
+
+	while ((above = iio_custom_device_above(pdev)))
+		pdev = above;
+	return iio_custom_bus_of(pdev);
 }

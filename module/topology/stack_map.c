@@ -5,18 +5,16 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "iio_custom.h"
-#include "topology.h"
+#include "map.h"
+#include "survey.h"
 
+/* The kernel's lock for this module's parameters guards both. */
 static char *stack_map;
-module_param(stack_map, charp, 0444);
-MODULE_PARM_DESC(stack_map, "Comma-separated SSSS:BB=DIE.BOX and SSSS:BB:DD.F=DIE.BOX.PART");
+static bool attached;			/* the boxes are known, so items can be checked */
 
-static struct iio_custom_machine *const machine = &iio_custom_machine;
-
-static int reject(const char *item, const char *why)
+static int reject_item(const char *text, const char *why)
 {
-	pr_err("stack_map: \"%s\": %s\n", item, why);
+	pr_err("stack_map: \"%s\": %s\n", text, why);
 	return -EINVAL;
 }
 
@@ -43,82 +41,167 @@ static bool parse_numbers(const char *text, const char *separators, unsigned int
 	return true;
 }
 
-static int map_bus(const char *item, u32 segment, u32 bus, u32 die, u32 box)
+static int parse_item(const char *text, struct iio_custom_map_item *item)
 {
-	struct iio_custom_root *root = iio_custom_root_of_bus(segment, bus);
-	struct iio_custom_root *displaced = iio_custom_root_of_box(die, box);
+	enum { SEGMENT, BUS, SLOT, FUNCTION, DIE, BOX, PART, NUMBERS };
+	u32 n[NUMBERS] = {}, of_bus[4];
+	bool is_bus = parse_numbers(text, ":=.", 2, of_bus);
 
-	if (bus > U8_MAX)
-		return reject(item, "no such PCI address");
-	if (!iio_custom_box_exists(die, box))
-		return reject(item, "no such die or box");
-	if (root && root->confidence == IIO_CUSTOM_ADMINISTRATOR)
-		return reject(item, "the bus is mapped twice");
-	if (displaced && displaced->confidence == IIO_CUSTOM_ADMINISTRATOR)
-		return reject(item, "the box is mapped twice");
+	if (is_bus) {
+		n[SEGMENT] = of_bus[0];
+		n[BUS] = of_bus[1];
+		n[DIE] = of_bus[2];
+		n[BOX] = of_bus[3];
+	} else if (!parse_numbers(text, "::.=..", 4, n)) {
+		return reject_item(text, "expected SSSS:BB=DIE.BOX or SSSS:BB:DD.F=DIE.BOX.PART");
+	}
 
-	if (displaced)
-		displaced->confidence = IIO_CUSTOM_UNKNOWN;
-	if (!root)
-		root = iio_custom_root_add(segment, bus);
-	if (!root)
-		return -ENOMEM;
+	if (n[BUS] > U8_MAX || n[SLOT] > PCI_SLOT(U8_MAX) || n[FUNCTION] > PCI_FUNC(U8_MAX))
+		return reject_item(text, "no such PCI address");
+	if (!iio_custom_box_exists(n[DIE], n[BOX]))
+		return reject_item(text, "no such die or box");
+	if (n[PART] >= iio_custom_machine.platform->layout->parts)
+		return reject_item(text, "no such part");
 
-	root->kind = root->kind ?: IIO_CUSTOM_PCIE;
-	root->die = die;
-	root->box = box;
-	root->confidence = IIO_CUSTOM_ADMINISTRATOR;
+	item->bus = (struct iio_custom_bus){ n[SEGMENT], n[BUS] };
+	item->devfn = PCI_DEVFN(n[SLOT], n[FUNCTION]);
+	item->place = (struct iio_custom_port){
+		n[DIE], n[BOX], is_bus ? 0 : BIT(n[PART]), IIO_CUSTOM_ADMINISTRATOR
+	};
 	return 0;
 }
 
-static int map_device(const char *item, const u32 *address, u32 die, u32 box, u32 part)
+/* Returns NULL if both items can hold. */
+static const char *items_conflict(const struct iio_custom_map_item *a,
+				  const struct iio_custom_map_item *b)
 {
-	u64 bdf = iio_custom_bdf(address[0], address[1], address[2], address[3]);
-	struct iio_custom_mapped_device *device;
+	bool same_bus = iio_custom_same_bus(a->bus, b->bus);
 
-	if (address[1] > U8_MAX || address[2] > PCI_SLOT(U8_MAX) || address[3] > PCI_FUNC(U8_MAX))
-		return reject(item, "no such PCI address");
-	if (!iio_custom_box_exists(die, box) || part >= machine->platform->layout->parts)
-		return reject(item, "no such die, box or part");
-	list_for_each_entry(device, &machine->mapped_devices, node)
-		if (device->bdf == bdf)
-			return reject(item, "the device is mapped twice");
-
-	device = kzalloc_obj(*device);
-	if (!device)
-		return -ENOMEM;
-	device->bdf = bdf;
-	device->port = (struct iio_custom_port){ die, box, BIT(part), IIO_CUSTOM_ADMINISTRATOR };
-	list_add_tail(&device->node, &machine->mapped_devices);
-	return 0;
+	if (a->place.parts && b->place.parts)
+		return same_bus && a->devfn == b->devfn ? "the device is mapped twice" : NULL;
+	if (a->place.parts || b->place.parts)
+		return NULL;
+	if (same_bus)
+		return "the bus is mapped twice";
+	if (a->place.die == b->place.die && a->place.box == b->place.box)
+		return "the box is mapped twice";
+	return NULL;
 }
 
-static int apply_item(const char *item)
+static int append_item(const char *text, struct list_head *items)
 {
-	u32 n[7];
+	struct iio_custom_map_item item = {}, *other, *copy;
+	int err;
 
-	if (!*item)
+	if (!*text)
 		return 0;
-	if (parse_numbers(item, ":=.", 2, n))
-		return map_bus(item, n[0], n[1], n[2], n[3]);
-	if (parse_numbers(item, "::.=..", 4, n))
-		return map_device(item, n, n[4], n[5], n[6]);
-	return reject(item, "expected SSSS:BB=DIE.BOX or SSSS:BB:DD.F=DIE.BOX.PART");
-}
+	err = parse_item(text, &item);
+	if (err)
+		return err;
 
-int iio_custom_apply_stack_map(void)
-{
-	char *copy, *rest;
-	int err = 0;
+	list_for_each_entry(other, items, node) {
+		const char *why = items_conflict(other, &item);
 
-	if (!stack_map)
-		return 0;
-	copy = kstrdup(stack_map, GFP_KERNEL);
+		if (why)
+			return reject_item(text, why);
+	}
+
+	copy = kmemdup(&item, sizeof(item), GFP_KERNEL);
 	if (!copy)
 		return -ENOMEM;
+	list_add_tail(&copy->node, items);
+	return 0;
+}
 
-	for (rest = copy; rest && !err;)
-		err = apply_item(strim(strsep(&rest, ",")));
+static void free_items(struct list_head *items)
+{
+	struct iio_custom_map_item *item, *next;
+
+	list_for_each_entry_safe(item, next, items, node)
+		kfree(item);
+}
+
+/* Replaces all the items in force, or none. */
+static int apply_stack_map(const char *text)
+{
+	char *copy = kstrdup(text, GFP_KERNEL), *rest = copy;
+	int err = copy ? 0 : -ENOMEM;
+	LIST_HEAD(items);
+
+	while (rest && !err)
+		err = append_item(strim(strsep(&rest, ",")), &items);
+	if (!err)
+		iio_custom_map_swap_items(&items);
+	free_items(&items);
 	kfree(copy);
 	return err;
+}
+
+static int stack_map_set(const char *value, const struct kernel_param *param)
+{
+	char *text;
+	int err;
+
+	/* While the module loads, the text waits for iio_custom_stack_map_attach(). */
+	if (!attached && THIS_MODULE->state == MODULE_STATE_LIVE) {
+		pr_err("stack_map: this machine has no IIO PMU\n");
+		return -EINVAL;
+	}
+	/* It must fit in a page, with a newline, to be read back. */
+	if (strlen(value) > PAGE_SIZE - 2) {
+		pr_err("stack_map: longer than %lu characters\n", PAGE_SIZE - 2);
+		return -EINVAL;
+	}
+
+	text = kstrdup(skip_spaces(value), GFP_KERNEL);
+	if (!text)
+		return -ENOMEM;
+	strim(text);
+	err = attached ? apply_stack_map(text) : 0;
+	if (!err) {
+		swap(stack_map, text);
+		iio_custom_topology_refresh();
+	}
+	kfree(text);
+	return err;
+}
+
+static int stack_map_get(char *buffer, const struct kernel_param *param)
+{
+	return scnprintf(buffer, PAGE_SIZE, "%s\n", stack_map ?: "");
+}
+
+static void stack_map_free(void *unused)
+{
+	kfree(stack_map);
+}
+
+static const struct kernel_param_ops stack_map_param_ops = {
+	.set	= stack_map_set,
+	.get	= stack_map_get,
+	.free	= stack_map_free,
+};
+module_param_cb(stack_map, &stack_map_param_ops, NULL, 0644);
+MODULE_PARM_DESC(stack_map, "Comma-separated SSSS:BB=DIE.BOX and SSSS:BB:DD.F=DIE.BOX.PART");
+
+int iio_custom_stack_map_attach(void)
+{
+	int err;
+
+	kernel_param_lock(THIS_MODULE);
+	err = stack_map ? apply_stack_map(stack_map) : 0;
+	attached = !err;
+	kernel_param_unlock(THIS_MODULE);
+	return err;
+}
+
+void iio_custom_stack_map_detach(void)
+{
+	LIST_HEAD(items);
+
+	kernel_param_lock(THIS_MODULE);
+	attached = false;
+	iio_custom_map_swap_items(&items);
+	kernel_param_unlock(THIS_MODULE);
+	free_items(&items);
 }

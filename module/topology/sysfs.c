@@ -1,222 +1,230 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The stacks/ and ports/ directories of the PMU. */
+/* Keeps stacks/, ports/ and refused_ports/ in step with the map and with the PCI devices. */
 
 #include <linux/mutex.h>
 #include <linux/slab.h>
 
-#include "topology.h"
+#include "files.h"
 
-/* One directory: a stack, or a port if it has parts */
-struct place {
-	struct kobject kobj;
-	struct list_head node;
-	struct iio_custom_port at;
+struct directory {
+	const char *name;
+	const struct kobj_type *type;
+	struct kobject *kobj;
+	struct list_head listings;
 };
 
-static const char *const confidence_names[] = {
-	[IIO_CUSTOM_UNKNOWN]		= "unknown",
-	[IIO_CUSTOM_LIKELY]		= "likely",
-	[IIO_CUSTOM_CONFIRMED]		= "confirmed",
-	[IIO_CUSTOM_ADMINISTRATOR]	= "administrator",
+enum { STACKS, PORTS, REFUSED_PORTS, DIRECTORIES };
+
+/* Guards all below. A walk over the devices holds it throughout, so none leaves unnoticed. */
+static DEFINE_MUTEX(listings_lock);
+static struct kobject *pmu_kobj;	/* NULL while nothing is published */
+static bool listings_changed;
+static struct directory directories[DIRECTORIES] = {
+	[STACKS]	= { "stacks",		&iio_custom_stack_type },
+	[PORTS]		= { "ports",		&iio_custom_port_type },
+	[REFUSED_PORTS]	= { "refused_ports",	&iio_custom_refused_port_type },
 };
 
-static const char *const kind_names[] = {
-	[IIO_CUSTOM_KIND_UNKNOWN]	= "unknown",
-	[IIO_CUSTOM_PCIE]		= "pcie",
-	[IIO_CUSTOM_DMI]		= "dmi",
-	[IIO_CUSTOM_ACCELERATOR]	= "accelerator",
-	[IIO_CUSTOM_LINK]		= "link",
-};
-
-static struct kobject *stacks_dir, *ports_dir;
-static LIST_HEAD(places);
-static DEFINE_MUTEX(places_lock);	/* ports come and go with their PCI devices */
-
-static const struct iio_custom_port *where(struct kobject *kobj)
+static bool same_place(struct iio_custom_port a, struct iio_custom_port b)
 {
-	return &container_of(kobj, struct place, kobj)->at;
+	return a.die == b.die && a.box == b.box && a.parts == b.parts;
 }
 
-static const struct iio_custom_root *root_of(struct kobject *kobj)
+static bool same_view(const struct iio_custom_view *a, const struct iio_custom_view *b)
 {
-	return iio_custom_root_of_box(where(kobj)->die, where(kobj)->box);
+	return same_place(a->places.in_force, b->places.in_force) &&
+	       a->places.in_force.confidence == b->places.in_force.confidence &&
+	       same_place(a->places.measured, b->places.measured) &&
+	       iio_custom_same_bus(a->bus, b->bus) && a->kind == b->kind;
 }
 
-static ssize_t die_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+static struct iio_custom_listing *find_listing(struct directory *directory, const char *name)
 {
-	return sysfs_emit(buf, "%u\n", where(kobj)->die);
+	struct iio_custom_listing *listing;
+
+	lockdep_assert_held(&listings_lock);
+	list_for_each_entry(listing, &directory->listings, node)
+		if (!strcmp(kobject_name(&listing->kobj), name))
+			return listing;
+	return NULL;
 }
 
-static ssize_t box_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+static int add_listing(struct directory *directory, const char *name,
+		       const struct iio_custom_view *view)
 {
-	return sysfs_emit(buf, "%u\n", where(kobj)->box);
-}
-
-static ssize_t part_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
-{
-	unsigned long parts = where(kobj)->parts;
-
-	return sysfs_emit(buf, "%*pbl\n", BITS_PER_LONG, &parts);
-}
-
-static ssize_t confidence_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%s\n", confidence_names[where(kobj)->confidence]);
-}
-
-static ssize_t root_bus_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
-{
-	const struct iio_custom_root *root = root_of(kobj);
-
-	if (!root)
-		return sysfs_emit(buf, "unknown\n");
-	return sysfs_emit(buf, "%04x:%02x\n", root->segment, root->bus);
-}
-
-static ssize_t kind_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
-{
-	const struct iio_custom_root *root = root_of(kobj);
-
-	return sysfs_emit(buf, "%s\n", kind_names[root ? root->kind : IIO_CUSTOM_KIND_UNKNOWN]);
-}
-
-static struct kobj_attribute die_attr = __ATTR_RO(die);
-static struct kobj_attribute box_attr = __ATTR_RO(box);
-static struct kobj_attribute part_attr = __ATTR_RO(part);
-static struct kobj_attribute confidence_attr = __ATTR_RO(confidence);
-static struct kobj_attribute root_bus_attr = __ATTR_RO(root_bus);
-static struct kobj_attribute kind_attr = __ATTR_RO(kind);
-
-static struct attribute *stack_attrs[] = {
-	&die_attr.attr, &box_attr.attr, &root_bus_attr.attr, &kind_attr.attr,
-	&confidence_attr.attr, NULL
-};
-ATTRIBUTE_GROUPS(stack);
-
-static struct attribute *port_attrs[] = {
-	&die_attr.attr, &box_attr.attr, &part_attr.attr, &confidence_attr.attr, NULL
-};
-ATTRIBUTE_GROUPS(port);
-
-static void release_place(struct kobject *kobj)
-{
-	kfree(container_of(kobj, struct place, kobj));
-}
-
-static const struct kobj_type stack_type = {
-	.release	= release_place,
-	.sysfs_ops	= &kobj_sysfs_ops,
-	.default_groups	= stack_groups,
-};
-
-static const struct kobj_type port_type = {
-	.release	= release_place,
-	.sysfs_ops	= &kobj_sysfs_ops,
-	.default_groups	= port_groups,
-};
-
-static int add_place(const char *name, const struct iio_custom_port *at)
-{
-	struct place *place = kzalloc_obj(*place);
+	struct iio_custom_listing *listing = kzalloc_obj(*listing);
 	int err;
 
-	lockdep_assert_held(&places_lock);
-	if (!place)
+	lockdep_assert_held(&listings_lock);
+	if (!listing)
 		return -ENOMEM;
-	place->at = *at;
+	spin_lock_init(&listing->lock);
+	listing->view = *view;
 
-	err = kobject_init_and_add(&place->kobj, at->parts ? &port_type : &stack_type,
-				   at->parts ? ports_dir : stacks_dir, "%s", name);
+	err = kobject_init_and_add(&listing->kobj, directory->type, directory->kobj, "%s", name);
 	if (err)
-		kobject_put(&place->kobj);
+		kobject_put(&listing->kobj);
 	else
-		list_add(&place->node, &places);
+		list_add(&listing->node, &directory->listings);
 	return err;
 }
 
-static void remove_place(struct place *place)
+static void remove_listing(struct iio_custom_listing *listing)
 {
-	list_del(&place->node);
-	kobject_del(&place->kobj);
-	kobject_put(&place->kobj);
+	lockdep_assert_held(&listings_lock);
+	if (!listing)
+		return;
+	list_del(&listing->node);
+	kobject_del(&listing->kobj);
+	kobject_put(&listing->kobj);
+	listings_changed = true;
 }
 
-static int add_stacks(void)
+static int update_listing(struct directory *directory, const char *name,
+			  const struct iio_custom_view *view)
 {
-	struct iio_custom_port at = {};
-	char name[8];
-	int err = 0;
+	struct iio_custom_listing *listing = find_listing(directory, name);
+	const struct iio_custom_port *measured = &view->places.measured;
 
-	mutex_lock(&places_lock);
-	for (at.die = 0; at.die < IIO_CUSTOM_MAX_DIES; at.die++) {
-		for (at.box = 0; at.box < IIO_CUSTOM_MAX_BOXES && !err; at.box++) {
-			struct iio_custom_root *root;
-
-			if (!iio_custom_box_exists(at.die, at.box))
-				continue;
-			root = iio_custom_root_of_box(at.die, at.box);
-			at.confidence = root ? root->confidence : IIO_CUSTOM_UNKNOWN;
-			snprintf(name, sizeof(name), "%u.%u", at.die, at.box);
-			err = add_place(name, &at);
-		}
-	}
-	mutex_unlock(&places_lock);
-	return err;
-}
-
-static int update_port(struct pci_dev *pdev, bool present)
-{
-	struct place *place, *listed = NULL;
-	struct iio_custom_port at;
-	int err = 0;
-
-	if (!iio_custom_is_port(pdev, &at))
+	if (listing && same_view(&listing->view, view))
 		return 0;
 
-	mutex_lock(&places_lock);
-	list_for_each_entry(place, &places, node)
-		if (!strcmp(kobject_name(&place->kobj), pci_name(pdev)))
-			listed = place;
-	if (present && !listed)
-		err = add_place(pci_name(pdev), &at);
-	else if (!present && listed)
-		remove_place(listed);
-	mutex_unlock(&places_lock);
-	return err;
+	listings_changed = true;
+	if (measured->parts && !same_place(*measured, view->places.in_force))
+		pr_notice("stack_map= overrules the measured place of %s, %u.%u.%lu\n", name,
+			  measured->die, measured->box, __ffs(measured->parts));
+	if (!listing)
+		return add_listing(directory, name, view);
+
+	spin_lock(&listing->lock);
+	listing->view = *view;
+	spin_unlock(&listing->lock);
+	return 0;
 }
 
-static int on_pci_change(struct notifier_block *block, unsigned long action, void *dev)
+static int list_stack(unsigned int die, unsigned int box)
 {
-	if (action == BUS_NOTIFY_ADD_DEVICE || action == BUS_NOTIFY_REMOVED_DEVICE)
-		if (update_port(to_pci_dev(dev), action == BUS_NOTIFY_ADD_DEVICE))
-			pr_warn("cannot list port %s\n", dev_name(dev));
+	struct iio_custom_stack stack = iio_custom_map_stack_of_box(die, box);
+	struct iio_custom_view view = {
+		.places.in_force	= { die, box, 0, stack.confidence },
+		.bus			= stack.bus,
+		.kind			= stack.kind,
+	};
+	char name[8];
+
+	snprintf(name, sizeof(name), "%u.%u", die, box);
+	return update_listing(&directories[STACKS], name, &view);
+}
+
+static void unlist_device(struct device *dev, const struct directory *except)
+{
+	unsigned int i;
+
+	for (i = PORTS; i <= REFUSED_PORTS; i++)
+		if (&directories[i] != except)
+			remove_listing(find_listing(&directories[i], dev_name(dev)));
+}
+
+static int list_device(struct device *dev, void *unused)
+{
+	struct pci_dev *pdev = to_pci_dev(dev);
+	struct iio_custom_view view = { iio_custom_map_places(pdev) };
+	struct directory *directory = NULL;
+
+	if (view.places.in_force.parts && !view.places.inherited)
+		directory = &directories[PORTS];
+	else if (!view.places.in_force.parts && iio_custom_is_root_port(pdev))
+		directory = &directories[REFUSED_PORTS];
+
+	unlist_device(dev, directory);
+	return directory ? update_listing(directory, dev_name(dev), &view) : 0;
+}
+
+static int list_everything(void)
+{
+	unsigned int die, box;
+	int err = 0;
+
+	lockdep_assert_held(&listings_lock);
+	for (die = 0; die < IIO_CUSTOM_MAX_DIES; die++)
+		for (box = 0; box < IIO_CUSTOM_MAX_BOXES && !err; box++)
+			if (iio_custom_box_exists(die, box))
+				err = list_stack(die, box);
+	return err ?: bus_for_each_dev(&pci_bus_type, NULL, NULL, list_device);
+}
+
+/* Call this after a change to the map. */
+void iio_custom_topology_refresh(void)
+{
+	mutex_lock(&listings_lock);
+	listings_changed = false;
+	if (pmu_kobj && list_everything())
+		pr_warn("cannot list every port in sysfs\n");
+	if (listings_changed)
+		kobject_uevent(pmu_kobj, KOBJ_CHANGE);
+	mutex_unlock(&listings_lock);
+}
+
+static int listings_on_pci_change(struct notifier_block *block, unsigned long action, void *dev)
+{
+	if (action != BUS_NOTIFY_ADD_DEVICE && action != BUS_NOTIFY_REMOVED_DEVICE)
+		return NOTIFY_DONE;
+
+	mutex_lock(&listings_lock);
+	if (pmu_kobj && action == BUS_NOTIFY_REMOVED_DEVICE)
+		unlist_device(dev, NULL);
+	else if (pmu_kobj && list_device(dev, NULL))
+		pr_warn("cannot list port %s\n", dev_name(dev));
+	mutex_unlock(&listings_lock);
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block pci_notifier = { .notifier_call = on_pci_change };
+static struct notifier_block listings_notifier = { .notifier_call = listings_on_pci_change };
 
-static int add_port(struct device *dev, void *unused)
+static int create_directories(struct kobject *parent)
 {
-	return update_port(to_pci_dev(dev), true);
+	struct directory *directory;
+
+	lockdep_assert_held(&listings_lock);
+	for (directory = directories; directory < directories + DIRECTORIES; directory++) {
+		INIT_LIST_HEAD(&directory->listings);
+		directory->kobj = kobject_create_and_add(directory->name, parent);
+		if (!directory->kobj)
+			return -ENOMEM;
+	}
+	pmu_kobj = parent;
+	return 0;
 }
 
 /* Call iio_custom_topology_withdraw() even if this fails. */
 int iio_custom_topology_publish(struct kobject *parent)
 {
-	stacks_dir = kobject_create_and_add("stacks", parent);
-	ports_dir = kobject_create_and_add("ports", parent);
-	if (!stacks_dir || !ports_dir)
-		return -ENOMEM;
+	int err;
 
-	return add_stacks() ?: bus_register_notifier(&pci_bus_type, &pci_notifier) ?:
-	       bus_for_each_dev(&pci_bus_type, NULL, NULL, add_port);
+	/* Not under the lock: this waits for running PCI notifiers. */
+	err = bus_register_notifier(&pci_bus_type, &listings_notifier);
+	if (err)
+		return err;
+
+	mutex_lock(&listings_lock);
+	err = create_directories(parent) ?: list_everything();
+	mutex_unlock(&listings_lock);
+	return err;
 }
 
 void iio_custom_topology_withdraw(void)
 {
-	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
-	while (!list_empty(&places))
-		remove_place(list_first_entry(&places, struct place, node));
-	kobject_put(ports_dir);
-	kobject_put(stacks_dir);
+	struct iio_custom_listing *listing, *next;
+	unsigned int i;
+
+	bus_unregister_notifier(&pci_bus_type, &listings_notifier);
+
+	mutex_lock(&listings_lock);
+	pmu_kobj = NULL;
+	for (i = 0; i < DIRECTORIES && directories[i].kobj; i++) {
+		list_for_each_entry_safe(listing, next, &directories[i].listings, node)
+			remove_listing(listing);
+		kobject_put(directories[i].kobj);
+	}
+	mutex_unlock(&listings_lock);
 }

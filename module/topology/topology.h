@@ -12,6 +12,7 @@
 #define IIO_CUSTOM_MAX_DIES	32
 #define IIO_CUSTOM_MAX_BOXES	32	/* the width of stack_mask */
 
+/* Where a device is counted. With no @parts, that is unknown. */
 struct iio_custom_port {
 	u8 die;
 	u8 box;
@@ -19,23 +20,20 @@ struct iio_custom_port {
 	enum iio_custom_confidence confidence;
 };
 
-/* The root bus of a stack. With confidence UNKNOWN, @box means nothing. */
+struct iio_custom_bus {
+	u32 segment;
+	u8 number;
+};
+
+/* A stack's root bus, and the table's box for it. With confidence UNKNOWN there is none. */
 struct iio_custom_root {
 	struct list_head node;
-	u32 segment;
-	u8 bus;
+	struct iio_custom_bus bus;
 	u8 stack_id;
 	u8 die;
 	u8 box;
 	enum iio_custom_stack_kind kind;
 	enum iio_custom_confidence confidence;
-};
-
-/* A device that stack_map= names */
-struct iio_custom_mapped_device {
-	struct list_head node;
-	u64 bdf;
-	struct iio_custom_port port;
 };
 
 /* Constant once the module has loaded */
@@ -44,7 +42,6 @@ struct iio_custom_machine {
 	u32 boxes[IIO_CUSTOM_MAX_DIES];		/* bit N: the die has box N */
 	struct iio_custom_box_registers *registers[IIO_CUSTOM_MAX_DIES];	/* by box */
 	struct list_head roots;
-	struct list_head mapped_devices;
 	bool all_roots_known;			/* so a bus not in @roots is under no stack */
 };
 
@@ -69,30 +66,16 @@ static inline bool iio_custom_box_exists(unsigned int die, unsigned int box)
 	       iio_custom_machine.boxes[die] & BIT(box);
 }
 
-/* machine.c */
+/* survey.c */
 int iio_custom_machine_init(void);
 void iio_custom_machine_exit(void);
-int iio_custom_box_add(unsigned int die, unsigned int box,
-		       const struct iio_custom_box_registers *registers);
-struct iio_custom_root *iio_custom_root_of_bus(u32 segment, u8 bus);
-struct iio_custom_root *iio_custom_root_of_box(unsigned int die, unsigned int box);
-struct iio_custom_root *iio_custom_root_add(u32 segment, u8 bus);
-
-/* buses.c */
-int iio_custom_find_root_buses(void);
-
-/* discovery.c */
-int iio_custom_discover_boxes(void);
-
-/* stack_map.c */
-int iio_custom_apply_stack_map(void);
 
 /* ports.c */
-bool iio_custom_is_port(struct pci_dev *pdev, struct iio_custom_port *port);
 int iio_custom_port_of(u64 bdf, struct iio_custom_port *port);
 
 /* sysfs.c */
 int iio_custom_topology_publish(struct kobject *parent);
+void iio_custom_topology_refresh(void);
 void iio_custom_topology_withdraw(void);
 
 #endif /* IIO_CUSTOM_TOPOLOGY_H */

@@ -18,11 +18,12 @@ check_finds_its_place()
 		defer modprobe -r vmd
 		eventually has_disk "$(address_of $name)"
 	fi
+	module_restore_later
+	module_reload aliases=none measure=0
 	drive=$(address_of $name)
 	refused 1 "no known port.*iio-custom check" iio-custom stat "$drive" -- true
 	expect_match "$(iio-custom list)" "on no known port.*$drive"
 
-	module_restore_later
 	check_fixes "$drive"
 	iio-custom stat "$drive" -- true
 }

@@ -28,18 +28,21 @@ each_entry_has_a_file()
 	require_lab
 	expect_match "$documented" identifier
 	while read -r entry; do
+		# This machine refuses no port.
+		[[ $entry != */refused_ports/* ]] || continue
 		grep -qxE "$entry" <<<"$paths" || fail "no file for $entry"
 	done <<<"$documented"
 }
 
-each_file_is_one_read_only_line()
+each_file_is_one_line_and_only_the_map_is_writable()
 {
-	expect_eq "$(grep -v '^444 ' <<<"$files")" ""
+	expect_eq "$(grep -v '^444 ' <<<"$files")" "644 /sys/module/iio_custom/parameters/stack_map"
 	expect_eq "$(grep "^$PMUS/iio_custom/" <<<"$paths" | grep -v /intel | xargs wc -l |
 		awk '$1 != 1 && $2 != "total"')" ""
 }
 
 tap_test "each file is documented" each_file_is_documented
 tap_test "each entry has a file" each_entry_has_a_file
-tap_test "each file is one read-only line" each_file_is_one_read_only_line
+tap_test "each file is one line, and only the map is writable" \
+	each_file_is_one_line_and_only_the_map_is_writable
 tap_done

@@ -61,7 +61,7 @@ loading_and_unloading_write_no_register()
 
 	module_restore_later
 	writes=$(labctl tally uncore-writes)
-	module_reload aliases=all
+	module_reload aliases=all measure=0
 	module_unload
 	expect_eq "$(labctl tally uncore-writes)" "$writes"
 }
@@ -70,5 +70,6 @@ tap_test "the source follows the kernel" the_source_follows_the_kernel
 tap_test "cpumask has one CPU a socket" cpumask_has_one_cpu_a_socket
 tap_test "an open event holds the module" an_open_event_holds_the_module
 tap_test "unloading leaves nothing" unloading_leaves_nothing
-tap_test "loading and unloading write no register" loading_and_unloading_write_no_register
+tap_test "without measuring, loading and unloading write no register" \
+	loading_and_unloading_write_no_register
 tap_done

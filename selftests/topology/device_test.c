@@ -99,8 +99,9 @@ FIXTURE_TEARDOWN(hot_added)
 	pull(&self->late);
 }
 
-TEST_F(hot_added, a_drive_counts)
+TEST_F(hot_added, a_drive_is_measured_and_counts)
 {
+	EXPECT_TRUE(becomes_measured(&self->late));
 	EXPECT_TRUE(selects_its_port(&self->late));
 	EXPECT_NEAR(TRANSFER, bytes_seen("ib_write", "late", "late", drive_read), 1);
 }

@@ -27,7 +27,7 @@ TEST_F(fault, without_a_bus_map_only_bdf_is_refused)
 	struct lab_stack stack = stack_of(&self->broken);
 
 	lab_fault(self->broken.socket, LAB_FAULT_BUS_MAP);
-	ASSERT_EQ(0, module_reload("aliases=none"));
+	ASSERT_EQ(0, module_reload("aliases=none measure=0"));
 	EXPECT_TRUE(klog_says("die 1: cannot read the stacks' root buses"));
 
 	EXPECT_TRUE(is_refused(EOPNOTSUPP, "is unknown; see stack_map=",
@@ -36,9 +36,16 @@ TEST_F(fault, without_a_bus_map_only_bdf_is_refused)
 	EXPECT_TRUE(selects_its_port(&self->sound));
 	EXPECT_TRUE(totals_are_right());
 
-	ASSERT_EQ(0, module_reload("aliases=none stack_map=%s=%d.%d", stack.root_bus, stack.socket,
-				   stack.box));
+	ASSERT_EQ(0, module_reload("aliases=none measure=0 stack_map=%s=%d.%d", stack.root_bus,
+				   stack.socket, stack.box));
 	EXPECT_TRUE(selects_its_port(&self->broken));
+}
+
+TEST_F(fault, measuring_needs_no_bus_map)
+{
+	lab_fault(self->broken.socket, LAB_FAULT_BUS_MAP);
+	ASSERT_EQ(0, module_reload("aliases=none"));
+	EXPECT_TRUE(all_are_measured());
 }
 
 /* Fixed tables stand in for the discovery table before Sapphire Rapids. */
@@ -51,7 +58,7 @@ TEST_F(fault, a_corrupt_discovery_table_leaves_no_partial_sum)
 		lab_fault(socket, LAB_FAULT_DISCOVERY);
 		lab_fault(!socket, 0);
 		ASSERT_EQ(0, module_reload("aliases=none"));
-		EXPECT_TRUE(klog_says("no IIO PMU: the discovery table of"));
+		EXPECT_TRUE(klog_says("no IIO PMU: no discovery table lists an IIO box"));
 		EXPECT_FALSE(pmu_exists(IIO_CUSTOM_PMU_NAME));
 	}
 }

@@ -3,12 +3,14 @@
 #include <glob.h>
 #include <sys/wait.h>
 
+#include "lib/system.h"
 #include "lib/test.h"
 #include "place.h"
 
 static bool is_discovered(const char *confidence)
 {
-	return !strcmp(confidence, "confirmed") || !strcmp(confidence, "likely");
+	return !strcmp(confidence, "confirmed") || !strcmp(confidence, "likely") ||
+	       !strcmp(confidence, "measured");
 }
 
 TEST(sysfs_lists_each_stack)
@@ -22,12 +24,30 @@ TEST(sysfs_lists_each_stack)
 
 		EXPECT_EQ(stack.socket, atoi(stack_text(&stack, "die")));
 		EXPECT_EQ(stack.box, atoi(stack_text(&stack, "box")));
+		EXPECT_EQ(stack.slot, atoi(stack_text(&stack, "slot")));
 		EXPECT_STREQ(has_bus ? stack.root_bus : "unknown", stack_text(&stack, "root_bus"));
 		EXPECT_STREQ(has_bus ? stack.kind : "unknown", stack_text(&stack, "kind"));
 		EXPECT_EQ(has_bus, is_discovered(stack_text(&stack, "confidence")));
 	}
 	ASSERT_EQ(0, glob(PMU_DIR "/iio_custom/stacks/*", 0, NULL, &listed));
 	EXPECT_EQ(n, listed.gl_pathc);
+}
+
+/* The lab calls a die a socket, and Cascade Lake-AP has two in a package. */
+TEST(a_stack_names_the_cpus_and_the_package_of_its_die)
+{
+	struct lab_stack stack;
+	char cpus[32];
+
+	for (int i = 0; lab_get_stack(i, &stack); i++) {
+		int cpu = pmu_reader(IIO_CUSTOM_PMU_NAME, stack.socket);
+
+		ASSERT_TRUE(file_read(cpus, sizeof(cpus), CPU_DIR "/cpu%d/topology/die_cpus_list",
+				      cpu));
+		EXPECT_STREQ(cpus, stack_text(&stack, "cpus"));
+		EXPECT_EQ(file_number(CPU_DIR "/cpu%d/topology/physical_package_id", cpu),
+			  atoi(stack_text(&stack, "socket")));
+	}
 }
 
 /* Only there does the kernel's driver give a second opinion. */
@@ -63,6 +83,31 @@ TEST(sysfs_lists_each_port)
 		EXPECT_EQ(device.box, atoi(port_text(device.port, "box")));
 		EXPECT_TRUE(is_discovered(port_text(device.port, "confidence")));
 	}
+}
+
+/* No source gives the parts of Ice Lake-D's own NIC and QAT. */
+static bool is_built_into_icx_d(const char *port)
+{
+	long long id = file_number(PCI_DIR "/%s/device", port);
+
+	return !strncmp(getenv("LAB_MACHINE"), "icx-d", 5) && (id == 0x18d1 || id == 0x18da);
+}
+
+/* The measurement must not be what makes the other tests pass. */
+TEST(the_table_alone_is_right)
+{
+	struct lab_device device;
+
+	for (int i = 0; lab_get_device(i, &device); i++)
+		if (has_known_port(&device))
+			EXPECT_STREQ(is_built_into_icx_d(device.port) ? "unknown" :
+									true_place(&device),
+				     port_text(device.port, "table_place"));
+}
+
+TEST(each_occupied_port_is_measured)
+{
+	EXPECT_TRUE(all_are_measured());
 }
 
 /* Endpoints, switch ports, root ports and on-die devices alike */

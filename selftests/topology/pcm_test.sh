@@ -19,10 +19,10 @@ start_traffic()
 	done < <(labctl devices drive)
 }
 
-# SOCKET STACK PART ROOT_PORT BYTES_A_SECOND for each drive, the slowest first
+# SOCKET SLOT PART ROOT_PORT BYTES_A_SECOND for each drive, the slowest first
 rows_of_module()
 {
-	local address port events=() event
+	local address port events=() event listing stack
 
 	for address in $(drives); do
 		events+=(-e "iio_custom/ib_write,bdf=$(bdf "$address"),name=at$(bdf "$address")/")
@@ -30,7 +30,9 @@ rows_of_module()
 	perf_stat "${events[@]}" -- sleep 1 >&2
 	while read -r address _ _ _ port _; do
 		event=at$(bdf "$address")
-		echo "$(cat "$PMUS/iio_custom/ports/$port"/{die,box,part} | xargs) ${port#*:}" \
+		listing=$PMUS/iio_custom/ports/$port
+		stack=$PMUS/iio_custom/stacks/$(<"$listing/die").$(<"$listing/box")
+		echo "$(cat "$stack"/{die,slot} "$listing/part" | xargs) ${port#*:}" \
 			$(($(perf_value "$event") * 1000000000 / $(perf_field 1 "$event")))
 	done < <(labctl devices drive)
 }
@@ -47,6 +49,40 @@ rows_of_pcm()
 		print substr($1, 7), name[3], substr($4, 5, 1), $2 ~ /:/ ? $2 : "-", $5
 	}' "$table" | sort -n -k 5
 	rm "$table"
+}
+
+# Every load measures anew, on counters that pcm-iio programs 13 times a second.
+reload_until()
+{
+	local loads=0
+
+	until [[ -e $1 ]]; do
+		rmmod iio_custom
+		insmod "$IIO_CUSTOM_KO" aliases=none
+		loads=$((loads + 1))
+		sleep 0.1
+	done
+	echo "$loads loads"
+}
+
+measuring_does_not_disturb_pcm()
+{
+	local alone beside i done
+
+	start_traffic
+	mapfile -t alone < <(rows_of_pcm pcm-iio-trixie)
+	done=$(mktemp -u)
+	defer module_reload
+	reload_until "$done" &
+	mapfile -t beside < <(rows_of_pcm pcm-iio-trixie)
+	touch "$done"
+	wait $!
+
+	expect_eq "${#beside[@]}" "$(drives | wc -l)" "rows"
+	for i in "${!alone[@]}"; do
+		expect_eq "${beside[i]% *}" "${alone[i]% *}"
+		expect_near "${beside[i]##* }" "${alone[i]##* }" 2 "rate"
+	done
 }
 
 agrees_with()
@@ -73,4 +109,5 @@ tap_test "agrees with pcm-iio of Debian 13" agrees_with pcm-iio-trixie
 case $LAB_MACHINE in
 skx | icx | snr-x16 | spr) tap_test "agrees with pcm-iio of Debian 12" agrees_with pcm-iio ;;
 esac
+[[ $LAB_MACHINE != icx ]] || tap_test "measuring does not disturb it" measuring_does_not_disturb_pcm
 tap_done

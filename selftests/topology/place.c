@@ -3,7 +3,7 @@
 
 #include "iio_custom.h"
 #include "lib/cpu.h"
-#include "lib/event.h"
+#include "lib/flow.h"
 #include "place.h"
 
 #define DSA_ID	0x0b25
@@ -21,6 +21,29 @@ const char *port_text(const char *address, const char *file)
 {
 	return file_read(text, sizeof(text), PMU_DIR "/iio_custom/ports/%s/%s", address, file) ?
 	       text : "absent";
+}
+
+const char *refused_port_text(const char *address, const char *file)
+{
+	return file_read(text, sizeof(text), PMU_DIR "/iio_custom/refused_ports/%s/%s", address,
+			 file) ? text : "absent";
+}
+
+const char *any_port_text(const char *address, const char *file)
+{
+	return strcmp(port_text(address, file), "absent") ? text : refused_port_text(address, file);
+}
+
+const char *true_place(const struct lab_device *device)
+{
+	static char place[32];
+
+	if (parts_of(device) == SHARED_PARTS)
+		snprintf(place, sizeof(place), "%d.%d.0-2", device->socket, device->box);
+	else
+		snprintf(place, sizeof(place), "%d.%d.%d", device->socket, device->box,
+			 device->part);
+	return place;
 }
 
 struct lab_device device_named(const char *name)
@@ -86,6 +109,54 @@ bool selects_its_port(const struct lab_device *device)
 {
 	return selects("bdf", device->bdf,
 		       lab_signature(device->socket, 1U << device->box, parts_of(device)));
+}
+
+bool occupies_a_port(const struct lab_device *device)
+{
+	return device->present && strcmp(device->address, device->port) &&
+	       file_exists(PCI_DIR "/%s", device->address);
+}
+
+bool is_measured(const struct lab_device *device)
+{
+	return !strcmp(port_text(device->port, "confidence"), "measured");
+}
+
+bool becomes_measured(const struct lab_device *device)
+{
+	for (int waited_ms = 0; waited_ms < 70000 && !is_measured(device); waited_ms += 100)
+		sleep_ms(100);
+	return is_measured(device);
+}
+
+bool all_are_measured(void)
+{
+	struct lab_device device;
+	int right = 0, wrong = 0;
+
+	for (int i = 0; lab_get_device(i, &device); i++) {
+		if (!occupies_a_port(&device))
+			continue;
+		if (is_measured(&device) &&
+		    !strcmp(port_text(device.port, "measured_place"), true_place(&device)) &&
+		    selects_its_port(&device)) {
+			right++;
+			continue;
+		}
+		printf("# %s is at %s, and measured at %s\n", device.address, true_place(&device),
+		       any_port_text(device.port, "measured_place"));
+		wrong++;
+	}
+	printf("# %d functions measured and right, %d not\n", right, wrong);
+	return right && !wrong;
+}
+
+void fault_everywhere(unsigned int faults)
+{
+	struct lab_stack stack;
+
+	for (int i = 0; lab_get_stack(i, &stack); i++)
+		lab_fault(stack.socket, faults);
 }
 
 bool totals_are_right(void)

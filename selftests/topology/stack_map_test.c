@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stack_map= parameter; for the machine icx. */
+#include <linux/netlink.h>
+#include <sys/socket.h>
+
 #include "lib/test.h"
 #include "place.h"
+
+#define PARAMETER "/sys/module/iio_custom/parameters/stack_map"
 
 FIXTURE(stack_map) {
 	struct lab_device a, b, c;	/* a and b share a stack */
@@ -84,6 +89,89 @@ TEST_F(stack_map, a_device_item_covers_what_is_below_it_and_no_more)
 	EXPECT_TRUE(selects_its_port(&self->b));
 	EXPECT_STREQ("7", port_text(self->a.port, "part"));
 	EXPECT_STREQ("administrator", port_text(self->a.port, "confidence"));
+}
+
+static const char *parameter_text(void)
+{
+	static char text[256];
+
+	return file_read(text, sizeof(text), PARAMETER) ? text : "absent";
+}
+
+TEST_F(stack_map, a_write_takes_effect_and_an_empty_one_undoes_it)
+{
+	struct lab_device moved = self->a;
+	char item[64], line[80];
+
+	snprintf(item, sizeof(item), "%s=1.4.7", moved.port);
+	snprintf(line, sizeof(line), " %s \r\n", item);
+	moved.socket = 1;
+	moved.box = 4;
+	moved.part = 7;
+
+	klog_mark();
+	ASSERT_EQ(0, file_write(line, PARAMETER));
+	EXPECT_TRUE(klog_says("stack_map= overrules the measured place of"));
+	EXPECT_STREQ(item, parameter_text());
+	EXPECT_TRUE(selects_its_port(&moved));
+	EXPECT_STREQ("administrator", port_text(moved.port, "confidence"));
+	EXPECT_STREQ(true_place(&self->a), port_text(moved.port, "measured_place"));
+
+	ASSERT_EQ(0, file_write("\n", PARAMETER));
+	EXPECT_STREQ("", parameter_text());
+	EXPECT_TRUE(all_are_measured());
+}
+
+TEST_F(stack_map, an_item_that_agrees_with_the_measurement_logs_nothing)
+{
+	char item[64];
+
+	snprintf(item, sizeof(item), "%s=%s", self->a.port, true_place(&self->a));
+	klog_mark();
+	ASSERT_EQ(0, file_write(item, PARAMETER));
+	EXPECT_STREQ("administrator", port_text(self->a.port, "confidence"));
+	EXPECT_STREQ("", klog_take());
+}
+
+TEST_F(stack_map, a_bad_write_changes_nothing)
+{
+	static const char *const maps[] = {
+		"nonsense", "0000:16=0.3,0000:2c=0.6", "0000:16=0.3,0000:2c=0.3",
+		"0000:16:02.0=0.1.8\n", "0000:16=0.3\n0000:2c=0.4",
+	};
+	const struct lab_stack stack = { .socket = 1, .box = 5 };
+
+	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	for (int i = 0; i < ARRAY_SIZE(maps); i++) {
+		klog_mark();
+		EXPECT_EQ(-EINVAL, file_write(maps[i], PARAMETER)) TH_LOG("%s", maps[i]);
+		EXPECT_TRUE(klog_says("stack_map: \""));
+		EXPECT_STREQ("0000:2c=1.5", parameter_text());
+		EXPECT_STREQ("0000:2c", stack_text(&stack, "root_bus"));
+		EXPECT_TRUE(selects_its_port(&self->a));
+	}
+}
+
+static int changes_announced(int uevents)
+{
+	char message[1024];
+	int changes = 0;
+
+	while (recv(uevents, message, sizeof(message), MSG_DONTWAIT) > 0)
+		changes += !strncmp(message, "change@", 7) && strstr(message, "/iio_custom");
+	return changes;
+}
+
+TEST_F(stack_map, a_change_is_announced_and_a_repetition_is_not)
+{
+	struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int uevents = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
+
+	ASSERT_EQ(0, bind(uevents, (struct sockaddr *)&kernel, sizeof(kernel)));
+	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	EXPECT_EQ(1, changes_announced(uevents));
+	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	EXPECT_EQ(0, changes_announced(uevents));
 }
 
 int main(int argc, char **argv)

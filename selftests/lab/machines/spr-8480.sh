@@ -2,7 +2,6 @@
 # shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
 # Two Xeon 8480+, with the box ids, root buses and valid mask of a real machine.
 # Drives stand where it has GPUs (stacks 1 and 3) and NICs (stacks 2 and 5).
-idle_boxes='' box_ids=(0 1 2 3 5 6 7 8 9 11)
 # The mask is 0xcccc6f3f. The buses of these ids are unknown, and read 0 here.
 other_valid_ids=0x0ccc6000
 

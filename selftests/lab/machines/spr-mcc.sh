@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=/dev/null disable=SC2154,SC2034
 # Two Sapphire Rapids MCC sockets: other boxes than XCC, with a gap in their ids.
 stacks='3:10:dmi 0:0:pcie 1:1:pcie 2:2:pcie 4:4:pcie 5:5:pcie 8:3:accelerator'
-idle_boxes='' die_type=1 qat_part=5 dlb_part=4
+die_type=1 qat_part=5 dlb_part=4
 . cpus/spr.sh
 
 socket 0

@@ -7,6 +7,6 @@ socket 0
 on 1; port 01 0x352a 0; drive a
 on 1; port 05 0x352c 4; drive b
 on 4; port 03 0x352b 2; drive c
-on 0; port 0f 0x1bbf 7; drive e
+on 0; port 08 0x1bb8 7; drive e
 socket 1
 on 2; port 07 0x352d 6; drive d

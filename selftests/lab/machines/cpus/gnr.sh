@@ -4,7 +4,7 @@
 . cpus/granite.sh
 
 : "${stacks=0:0:pcie 1:2:pcie 2:3:pcie 3:4:pcie 4:5:pcie 5:7:pcie 28:8:pcie 26:12:pcie
-	29:11:pcie 8:1:accelerator 12:6:accelerator 16:9:accelerator 20:14:accelerator}"
+	29:11:pcie 8:1:accelerator 12:6:accelerator 16:14:accelerator 20:9:accelerator}"
 
 gnr_stack() {
 	stack_identity "$1"

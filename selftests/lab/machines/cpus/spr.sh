@@ -3,9 +3,12 @@
 # Sapphire Rapids, by default the XCC die.
 . cpus/discovery.sh
 
-: "${stacks=0:1:dmi 1:2:pcie 2:4:pcie 3:6:pcie 4:7:pcie 5:9:pcie
-	8:0:accelerator 9:3:accelerator 10:5:accelerator 11:8:accelerator}"
-: "${idle_boxes=10 11}" "${die_type=3}" "${qat_part=4}" "${dlb_part=5}"
+if [[ ! -v stacks ]]; then
+	stacks='0:1:dmi 1:2:pcie 2:4:pcie 3:6:pcie 4:7:pcie 5:9:pcie
+		8:0:accelerator 9:3:accelerator 10:5:accelerator 11:8:accelerator'
+	box_ids=(0 1 2 3 5 6 7 8 9 11)
+fi
+: "${die_type=3}" "${qat_part=4}" "${dlb_part=5}"
 iio_base=0x3000 irp_base=0x3400 iio_slots=12
 iio_constraints+=' 0x40=1 0xc041=1'
 
