@@ -35,7 +35,8 @@ static const char usage[] =
 "          iio-counter-writes iio-control-reads iio-control-writes iio-reserved-writes\n"
 "          absent-accesses instructions\n"
 "ACCESS    config-reads config-writes mmio\n"
-"FAULT     discovery bus-map config-silent config-requests-silent config-noise freeze-hidden\n"
+"FAULT     discovery bus-map config-silent config-requests-silent config-noise config-echo\n"
+"          freeze-hidden\n"
 "KIND      drive nic root-port switch-port vf vmd accelerator chipset stub\n";
 
 static const char *const units[LAB_UNITS] = LAB_UNIT_NAMES;
@@ -43,7 +44,7 @@ static const char *const units[LAB_UNITS] = LAB_UNIT_NAMES;
 /* In the order of their bits. */
 static const char *const faults[] = {
 	"discovery", "bus-map", "config-silent", "config-requests-silent", "config-noise",
-	"freeze-hidden",
+	"freeze-hidden", "config-echo",
 };
 
 static const char *const accesses[LAB_ACCESSES] = {

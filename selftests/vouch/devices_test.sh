@@ -67,9 +67,16 @@ adds_a_drive()
 	drive_moves_data late
 }
 
-nic_receives()
+# nic_bytes NAME UMASK
+nic_bytes()
 {
-	local name links=() event before
+	find_device "$1"
+	echo $(($(labctl total "$socket" iio "$box" "$part" 0x83 "$2") * 4))
+}
+
+nics_move_data()
+{
+	local name links=() sent received
 
 	modprobe e1000e
 	defer modprobe -r e1000e
@@ -86,11 +93,11 @@ nic_receives()
 		sleep 0.1
 	done
 
-	event=("$socket" iio "$box" "$part" 0x83 0x01)
-	before=$(labctl total "${event[@]}")
+	sent=$(nic_bytes eth0 0x04) received=$(nic_bytes eth1 0x01)
 	dd if=/dev/zero bs=1400 count=100 status=none >/dev/udp/192.0.2.2/9
 	# Headers and descriptors come on top.
-	expect_between $((($(labctl total "${event[@]}") - before) * 4)) 140000 160000
+	expect_between $(($(nic_bytes eth0 0x04) - sent)) 140000 160000 sent
+	expect_between $(($(nic_bytes eth1 0x01) - received)) 140000 160000 received
 }
 
 finds_drives_behind_vmd()
@@ -107,7 +114,7 @@ case $LAB_MACHINE in
 icx-mixed)
 	tap_test "adds VFs" adds_vfs
 	tap_test "adds a drive" adds_a_drive
-	tap_test "a NIC's DMA is seen" nic_receives
+	tap_test "what NICs send and receive counts" nics_move_data
 	;;
 esac
 tap_done

@@ -34,6 +34,7 @@ FIXTURE_TEARDOWN(box)
 	if (!lab_present())
 		return;
 	lab_quiet();
+	lab_fault(0, 0);
 	lab_poke(self->event, LAB_BOX_CONTROL, self->old_style ? 0x3 : 0x300);
 }
 
@@ -86,6 +87,17 @@ TEST_F(box, freezes)
 	EXPECT_EQ(0, counted(self, 0, GOOD));
 	write_msr(self->msr, global, self->old_style ? 1ULL << 61 : 0);
 	EXPECT_EQ(1000, counted(self, 0, GOOD));
+}
+
+TEST_F(box, can_hide_its_freeze)
+{
+	uint64_t freeze = self->old_style ? 0x100 : 0x1;
+
+	write_msr(self->msr, self->stack.box_msr, freeze);
+	EXPECT_EQ(freeze, read_msr(self->msr, self->stack.box_msr));
+	lab_fault(0, LAB_FAULT_FREEZE_HIDDEN);
+	EXPECT_EQ(0, read_msr(self->msr, self->stack.box_msr));
+	EXPECT_EQ(0, counted(self, 0, GOOD));
 }
 
 TEST_F(box, wraps_at_48_bits)

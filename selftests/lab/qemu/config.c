@@ -47,6 +47,18 @@ void config_noise(int socket)
 	}
 }
 
+/* As if all of a socket's config reads passed through part 0 of its first stack. */
+static void echo(int socket)
+{
+	struct root *first = roots;
+
+	if (!(socket_faults[socket] & LAB_FAULT_CONFIG_ECHO))
+		return;
+	while (first->socket != socket)
+		first = first->next;
+	happen_once(box_find(socket, LAB_IIO, first->box), 0, CONFIG_READ);
+}
+
 static void count_access(PCIDevice *device, bool write)
 {
 	struct box *box;
@@ -54,6 +66,8 @@ static void count_access(PCIDevice *device, bool write)
 	int part;
 
 	truth_tally(device, write ? LAB_CONFIG_WRITES : LAB_CONFIG_READS);
+	if (!write)
+		echo(root_of(device)->socket);
 	box = truth_place(device, &part);
 	if (!box || pci_bus_is_root(pci_get_bus(device)))
 		return;

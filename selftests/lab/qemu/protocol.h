@@ -75,6 +75,7 @@ enum lab_fault {
 	LAB_FAULT_CONFIG_REQUESTS_SILENT = 8,	/* only completions do, on any CPU */
 	LAB_FAULT_CONFIG_NOISE = 16,	/* their events also happen at random, on any part */
 	LAB_FAULT_FREEZE_HIDDEN = 32,	/* an IIO box's control reads 0, even while frozen */
+	LAB_FAULT_CONFIG_ECHO = 64,	/* any config read also counts on the first stack */
 };
 
 /* Kept for each PCI function since power-on, whatever the faults. */

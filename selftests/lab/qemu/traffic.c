@@ -7,7 +7,8 @@
 #define BANDWIDTH_COUNTERS	8
 
 #define BYTES_PER_COUNT		4
-#define MAX_PAYLOAD		256
+/* Intel counts a transaction for each 64 bytes, whatever the size of the packet. */
+#define TRANSACTION_BYTES	64
 
 typeof(address_space_rw) __real_address_space_rw, __wrap_address_space_rw;
 typeof(address_space_unmap) __real_address_space_unmap, __wrap_address_space_unmap;
@@ -80,7 +81,7 @@ static void transfer(Object *device, unsigned int code, uint64_t bytes)
 		code = machine->outbound_read;
 	}
 	traffic_happen(box, part, code, DIV_ROUND_UP(bytes, BYTES_PER_COUNT));
-	traffic_happen(box, part, TRANSACTIONS(code), DIV_ROUND_UP(bytes, MAX_PAYLOAD));
+	traffic_happen(box, part, TRANSACTIONS(code), DIV_ROUND_UP(bytes, TRANSACTION_BYTES));
 }
 
 /* A PCI device owns the root of the address space that it masters. */
@@ -94,7 +95,11 @@ MemTxResult __wrap_address_space_rw(AddressSpace *space, hwaddr address, MemTxAt
 void __wrap_address_space_unmap(AddressSpace *space, void *buffer, hwaddr length, bool is_write,
 				hwaddr accessed)
 {
-	transfer(space->root->owner, is_write ? INBOUND_WRITE : INBOUND_READ, accessed);
+	/* QEMU needs to know only what was written, so its NIC reports a sent packet as 0. */
+	if (is_write)
+		transfer(space->root->owner, INBOUND_WRITE, accessed);
+	else
+		transfer(space->root->owner, INBOUND_READ, accessed ?: length);
 	__real_address_space_unmap(space, buffer, length, is_write, accessed);
 }
 
