@@ -8,6 +8,7 @@
 
 # shellcheck disable=SC2034
 SOURCE=$(realpath "${BASH_SOURCE[0]%/*}/../../tools/iio-custom")
+readonly STACK_MAP=/sys/module/iio_custom/parameters/stack_map
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -119,27 +120,36 @@ fast_link()
 	fake_file "$PCI/${port[$1]}/current_link_width" 4
 }
 
-# check_passes DEVICE: prints the report
+# check_passes DEVICE [-- COMMAND...]: prints the report
 check_passes()
 {
 	local report
 
-	report=$(iio-custom check "$1") || fail "$report"
+	report=$(iio-custom check "$@") || fail "$report"
 	expect_match "$report" $'\nPASS'
 	echo "$report"
 }
 
-# check_fixes ADDRESS: the check fails, and passes with the map that it gives, which goes to $fix
+# check_fixes ADDRESS [-- COMMAND...]: the check fails, and passes after the line that it says
+# to run. Its module parameter goes to $fix.
 check_fixes()
 {
 	local place="stack ${socket[$1]}.${box[$1]}, part ${part[$1]}" report
 
-	! report=$(iio-custom check "$1") || fail "passed: $report"
-	expect_match "$report" "measured +$place.*FAIL.*"$'\n(stack_map=[^\n]*)'
-	fix=${BASH_REMATCH[1]}
+	! report=$(iio-custom check "$@") || fail "passed: $report"
+	expect_match "$report" "measured +$place.*FAIL.*"$'\n(echo [^\n]*).*\n(stack_map=[^\n]*)'
+	fix=${BASH_REMATCH[2]}
 	note "$fix"
-	module_reload aliases=none "$fix"
-	check_passes "$1"
+	sh -c "${BASH_REMATCH[1]}"
+	expect_eq "stack_map=$(<"$STACK_MAP")" "$fix"
+	check_passes "$@"
+}
+
+# set_map MAP: until the test ends
+set_map()
+{
+	defer eval "echo >$STACK_MAP"
+	echo "$1" >"$STACK_MAP"
 }
 
 # The kernel allows all of this in the name of a network interface.

@@ -103,6 +103,20 @@ follows_a_drive_that_goes_and_returns()
 	eventually has_counted "$other" $((16 * MIB))
 }
 
+follows_a_change_of_the_map()
+{
+	local other=${drives[3]}
+
+	set_map "${port[$other]}=0.1.0"
+	start_export -I 100 -e ib_write
+	labctl inject 0 iio 1 0 0x83 0x01 $((MIB / 4))
+	eventually has_counted "$other" "$MIB"
+	set_map ""
+	eventually grep -q "socket=\"${socket[$other]}\".*$other" "$file"
+	drive_read "$other" 8
+	eventually has_counted "$other" $((9 * MIB))
+}
+
 # set_online 0|1 CPU_DIRECTORY...
 set_online()
 {
@@ -147,6 +161,7 @@ tap_test "node_exporter serves it, and promtool accepts it" node_exporter_serves
 tap_test "totals never decrease, and no file is partial" totals_never_decrease_and_no_file_is_partial
 tap_test "coverage marks estimates" marks_estimates
 tap_test "follows a drive that goes and returns" follows_a_drive_that_goes_and_returns
+tap_test "follows a change of the map" follows_a_change_of_the_map
 tap_test "follows a socket that goes and returns" follows_a_socket_that_goes_and_returns
 tap_test "is readable by all, and leaves no stale file" leaves_no_stale_file
 tap_done

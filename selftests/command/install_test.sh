@@ -37,7 +37,7 @@ refuses_wrong_usage()
 	refused 2 "must follow" iio-custom stat --
 	refused 2 "not both" iio-custom stat -n 1 -- true
 	refused 2 "does not take" iio-custom top --json
-	refused 2 "needs a device" iio-custom check
+	refused 2 "needs the device" iio-custom check -- true
 	refused 2 "one argument" iio-custom events a b
 	refused 2 "end the file's name with .prom" iio-custom export -o "$scratch/notes.txt"
 }

@@ -23,6 +23,7 @@ check_finds_its_place()
 	drive=$(address_of $name)
 	refused 1 "no known port.*iio-custom check" iio-custom stat "$drive" -- true
 	expect_match "$(iio-custom list)" "on no known port.*$drive"
+	expect_match "$(iio-custom check)" "${port[$drive]} +[0-9a-f:]+ +unknown +unknown +none +refused"
 
 	check_fixes "$drive"
 	iio-custom stat "$drive" -- true

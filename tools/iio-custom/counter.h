@@ -13,7 +13,7 @@ struct reading {
 
 /* Batch number @batch of @batches, of which @at_once fit on the hardware */
 struct turn {
-	unsigned int socket, batches, at_once, batch;
+	unsigned int die, batches, at_once, batch;
 };
 
 /* One direction of one port */

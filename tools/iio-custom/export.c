@@ -15,9 +15,9 @@
 
 #define LABELS "socket=\"%u\",port=\"%s\",device=\"%s\",name=\"%s\",direction=\"%s\""
 
-/* The totals of a place in the hardware. They outlive its devices, so they never decrease. */
+/* The totals of a port. They outlive its devices and its place, so they never decrease. */
 struct totals {
-	struct port place;
+	__u64 bdf;
 	double bytes[NR_DIRECTIONS];
 	__u64 counted[NR_DIRECTIONS];
 	struct totals *next;
@@ -45,13 +45,11 @@ static void remove_files(void)
 static struct totals *totals_of(struct totals **list, const struct port *port)
 {
 	for (; *list; list = &(*list)->next) {
-		if (!compare_places(&(*list)->place, port))
+		if ((*list)->bdf == port->entry->bdf)
 			return *list;
 	}
 	*list = new_array(1, sizeof(**list));
-	(*list)->place = (struct port) {
-		.socket = port->socket, .box = port->box, .parts = port->parts,
-	};
+	(*list)->bdf = port->entry->bdf;
 	return *list;
 }
 

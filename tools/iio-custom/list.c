@@ -44,7 +44,7 @@ static void print_port(const struct port *port)
 
 static bool is_shown_on(const struct port *port, const struct stack *stack)
 {
-	return port->selected && port->socket == stack->socket && port->box == stack->box;
+	return port->selected && port->die == stack->die && port->box == stack->box;
 }
 
 static bool has_shown_port(const struct topology *topology, const struct stack *stack)
@@ -58,7 +58,7 @@ static bool has_shown_port(const struct topology *topology, const struct stack *
 
 static void print_stack(const struct topology *topology, const struct stack *stack)
 {
-	printf("  stack %u.%u  %s  root bus %s  %s  stack_mask=%#x\n", stack->socket, stack->box,
+	printf("  stack %u.%u  %s  root bus %s  %s  stack_mask=%#x\n", stack->die, stack->box,
 	       stack->kind, stack->root_bus, stack->confidence, 1U << stack->box);
 	for (size_t i = 0; i < topology->nr_ports; i++) {
 		if (is_shown_on(topology->ports[i], stack))
@@ -77,7 +77,7 @@ static void print_unplaced(const struct topology *topology)
 		if (device->entry || !device->names)
 			continue;
 		if (first)
-			puts("on no known port ('iio-custom check DRIVE' finds a drive's place)");
+			puts("on no known port ('iio-custom check DEVICE' finds a place)");
 		first = false;
 		print_device(device);
 	}

@@ -18,14 +18,14 @@ static const struct command {
 	const char *name;
 	int (*run)(const struct options *options);
 	const char *letters;		/* of its options; '-' if it can run a command */
-	int min_operands, max_operands;
+	int max_operands;
 } commands[] = {
-	{ "list", list_command, "", 0, INT_MAX },
-	{ "stat", stat_command, "Inexjo-", 0, INT_MAX },
-	{ "top", top_command, "I", 0, INT_MAX },
-	{ "export", export_command, "Ieo", 0, INT_MAX },
-	{ "events", events_command, "", 0, 1 },
-	{ "check", check_command, "", 1, 1 },
+	{ "list", list_command, "", INT_MAX },
+	{ "stat", stat_command, "Inexjo-", INT_MAX },
+	{ "top", top_command, "I", INT_MAX },
+	{ "export", export_command, "Ieo", INT_MAX },
+	{ "events", events_command, "", 1 },
+	{ "check", check_command, "-", 1 },
 };
 
 static const char short_options[] = ":I:n:e:xjo:h";
@@ -48,7 +48,8 @@ static const char help[] =
 	"  iio-custom top [DEVICE...]                  a live view\n"
 	"  iio-custom export [DEVICE...]               counters for Prometheus\n"
 	"  iio-custom events [PATTERN]                 search the event aliases\n"
-	"  iio-custom check DEVICE                     test the map by reading from a drive\n"
+	"  iio-custom check                            report the machine and its map\n"
+	"  iio-custom check DEVICE [-- COMMAND]        test the map with a drive or a command\n"
 	"  iio-custom --version\n"
 	"\n"
 	"A DEVICE is 0000:17:00.0, 17:00.0, nvme0n1, /dev/nvme0n1, eth0 or the like.\n"
@@ -156,8 +157,6 @@ static struct options parse_options(const struct command *command, int argc, cha
 			usage_error("%s does not take -%c", command->name, letter);
 		set_option(&options, letter);
 	}
-	if (argc - optind < command->min_operands)
-		usage_error("%s needs a device", command->name);
 	if (argc - optind > command->max_operands)
 		usage_error("%s takes one argument", command->name);
 	if (options.count && options.command)

@@ -46,7 +46,7 @@ static void join(struct group *group, struct counter *counter)
 static void open_counter(struct meter *meter, struct counter *counter)
 {
 	struct group *group = meter->groups, *end = group + meter->nr_groups;
-	int cpu = pmu_cpu(counter->port->socket);
+	int cpu = port_cpu(counter->port);
 
 	if (cpu < 0)
 		return;
@@ -108,7 +108,7 @@ void meter_start(struct meter *meter, char *const *devices, unsigned int directi
 {
 	*meter = survey(devices, directions, true);
 	if (!meter->nr_counters)
-		die("no device is on a known port: 'iio-custom check DRIVE' finds a drive's place");
+		die("no device is on a known port: 'iio-custom check DEVICE' finds a place");
 	open_counters(meter);
 }
 
@@ -134,8 +134,10 @@ static bool still_serves(const struct meter *meter, const struct meter *fresh)
 	if (meter->nr_counters != fresh->nr_counters)
 		return false;
 	for (size_t i = 0; i < meter->nr_counters; i++) {
-		if (!meter->counters[i].last.enabled ||
-		    compare_places(meter->counters[i].port, fresh->counters[i].port))
+		const struct port *was = meter->counters[i].port, *is = fresh->counters[i].port;
+
+		if (!meter->counters[i].last.enabled || compare_places(was, is) ||
+		    was->entry->bdf != is->entry->bdf)
 			return false;
 	}
 	return true;
@@ -206,7 +208,7 @@ static void sample_group(struct group *group, struct group_values *now)
 	const __u64 *value = now->values;
 	__u64 enabled, running;
 
-	/* The kernel breaks up a group when the last CPU of its socket goes offline. */
+	/* The kernel breaks up a group when the last CPU of its die goes offline. */
 	if (read(group->leader->fd, now, size) != size) {
 		for (struct counter *counter = group->leader; counter; counter = counter->next)
 			counter->last = (struct reading) {};
@@ -246,7 +248,7 @@ void meter_move_close(const struct meter *meter)
 	    sched_getaffinity(0, sizeof(allowed), allowed))
 		return;
 
-	/* The groups of a socket are next to each other. */
+	/* The groups of a die are next to each other. */
 	for (size_t i = 0; i < meter->nr_groups; i++) {
 		int cpu = meter->groups[i].cpu;
 

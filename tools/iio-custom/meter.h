@@ -24,7 +24,7 @@ void meter_start(struct meter *meter, char *const *devices, unsigned int directi
 void meter_stop(struct meter *meter);
 void meter_sample(struct meter *meter);
 
-/* After a sample: catches up with devices and CPUs that came or went. Totals may start anew. */
+/* After a sample: catches up with devices, CPUs and the map. Totals may start anew. */
 void meter_follow_hotplug(struct meter *meter);
 
 /* Moves the process to the CPU where a sample costs least, if it may run there. */

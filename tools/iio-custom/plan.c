@@ -32,7 +32,7 @@ static int open_probe(const struct port *port, enum direction direction, unsigne
 	int fd;
 
 	attr.config |= IIO_CUSTOM_PREP(IIO_CUSTOM_THRESH, variant);
-	fd = pmu_open(&attr, pmu_cpu(port->socket), leader);
+	fd = pmu_open(&attr, port_cpu(port), leader);
 	if (fd < 0 && (errno != EINVAL || leader < 0))
 		die_errno("cannot count port %s", port->entry->address);
 	return fd;
@@ -79,7 +79,7 @@ static struct pools find_pools(const struct counter *counters, size_t count)
 	struct pools pools = {};
 
 	for (size_t i = 0; i < count; i++) {
-		if (pmu_cpu(counters[i].port->socket) < 0)
+		if (port_cpu(counters[i].port) < 0)
 			continue;
 		port = counters[i].port;
 		unknown |= 1 << counters[i].direction;
@@ -110,7 +110,7 @@ static void plan_box(const struct pools *pools, struct counter *counters, size_t
 		unsigned int batch = gcd(events[pool], room);
 
 		counters[i].turn = (struct turn) {
-			.socket = counters[i].port->socket,
+			.die = counters[i].port->die,
 			.batches = events[pool] / batch,
 			.at_once = room / batch,
 			.batch = placed[pool]++ / batch,
@@ -125,7 +125,7 @@ void plan_turns(struct counter *counters, size_t count)
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		const struct port *port = counters[first].port;
 
-		while (end < count && counters[end].port->socket == port->socket &&
+		while (end < count && counters[end].port->die == port->die &&
 		       counters[end].port->box == port->box)
 			end++;
 		plan_box(&pools, counters + first, end - first);

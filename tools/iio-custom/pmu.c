@@ -8,7 +8,7 @@
 
 #include "pmu.h"
 
-#define MAX_SOCKETS 64
+#define MAX_DIES 64
 
 const char *const direction_names[NR_DIRECTIONS] = {
 	[IB_WRITE] = "ib_write",
@@ -23,8 +23,8 @@ static struct alias {
 } aliases[NR_DIRECTIONS];
 
 static unsigned int pmu_type;
-static int socket_cpus[MAX_SOCKETS];
-static bool cpus_known;
+static int die_cpus[MAX_DIES];
+static __u64 known_dies;
 
 void require_module(void)
 {
@@ -106,36 +106,42 @@ unsigned int pmu_nr_parts(void)
 	return __builtin_popcountll(config_field("ch_mask"));
 }
 
-static void read_cpus(void)
+/* The first number that two lists such as "0-3,8" share; -1 if there is none */
+static int first_in_both(const char *a, const char *b)
 {
-	char *cpumask = sysfs_read(PMU_DIR "/cpumask");
-	const char *rest = cpumask;
-	unsigned long cpu, last;
+	unsigned long first, last, low, high;
 
-	memset(socket_cpus, -1, sizeof(socket_cpus));
-	while (next_range(&rest, &cpu, &last)) {
-		for (; cpu <= last; cpu++) {
-			long socket = sysfs_number(-1, "/sys/devices/system/cpu/cpu%lu/topology/%s",
-						   cpu, "physical_package_id");
-
-			if (socket >= 0 && socket < MAX_SOCKETS)
-				socket_cpus[socket] = cpu;
+	while (next_range(&a, &first, &last)) {
+		for (const char *rest = b; next_range(&rest, &low, &high);) {
+			if (low <= last && first <= high)
+				return first > low ? first : low;
 		}
 	}
-	free(cpumask);
-	cpus_known = true;
+	return -1;
 }
 
-int pmu_cpu(unsigned int socket)
+/* A package may have several dies, and only the module knows how it numbers them. */
+int pmu_cpu(unsigned int die, unsigned int box)
 {
-	if (!cpus_known)
-		read_cpus();
-	return socket < MAX_SOCKETS ? socket_cpus[socket] : -1;
+	char *readers, *cpus;
+
+	if (die >= MAX_DIES)
+		return -1;
+	if (known_dies >> die & 1)
+		return die_cpus[die];
+
+	readers = sysfs_read(PMU_DIR "/cpumask");
+	cpus = sysfs_read(PMU_DIR "/stacks/%u.%u/cpus", die, box);
+	die_cpus[die] = first_in_both(readers, cpus);
+	known_dies |= 1ULL << die;
+	free(readers);
+	free(cpus);
+	return die_cpus[die];
 }
 
 void pmu_forget_cpus(void)
 {
-	cpus_known = false;
+	known_dies = 0;
 }
 
 static bool raise_file_limit(void)

@@ -38,8 +38,8 @@ double pmu_scale(enum direction direction);
 void pmu_select_parts(struct perf_event_attr *attr, unsigned int box, __u64 parts);
 unsigned int pmu_nr_parts(void);
 
-/* The CPU that reads a socket's counters; -1 if none of its CPUs is online */
-int pmu_cpu(unsigned int socket);
+/* The CPU that reads a box; -1 if no CPU of its die is online */
+int pmu_cpu(unsigned int die, unsigned int box);
 void pmu_forget_cpus(void);
 
 /*

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "probe.h"
 
-#define CHUNK_BYTES	0x100000
-
-/* The background is watched for as long as the read took, and at least this long. */
+/* The background is watched for as long as the workload took, and at least this long. */
 #define MIN_IDLE_NS	(50 * NSEC_PER_MSEC)
 
 #define COUNTERS_IN_USE	"another program, such as pcm-iio, holds the counters: stop it first"
@@ -18,32 +15,14 @@ struct snapshot {
 	__u64 time;
 };
 
-struct drive drive_open(const char *name)
+struct probe probe_of(enum direction direction, const struct stack *stack, __u64 parts)
 {
-	struct drive drive = { .path = new_text("/dev/%s", name) };
+	struct probe probe = {
+		.attr = pmu_event(direction), .scale = pmu_scale(direction), .stack = stack,
+	};
 
-	/* Direct, so that every byte crosses the link and none comes from the page cache */
-	drive.fd = open(drive.path, O_RDONLY | O_DIRECT | O_CLOEXEC);
-	if (drive.fd < 0 && (errno == EACCES || errno == EPERM))
-		die("no permission to read %s: run as root", printable(drive.path));
-	if (drive.fd < 0)
-		die_errno("cannot open %s", printable(drive.path));
-	drive.size = lseek(drive.fd, 0, SEEK_END);
-	if (drive.size < CHUNK_BYTES)
-		die("%s holds less than 1 MiB: pick another drive", printable(drive.path));
-	drive.buffer = must(aligned_alloc(CHUNK_BYTES, CHUNK_BYTES));
-	return drive;
-}
-
-static void read_drive(const struct drive *drive)
-{
-	for (off_t chunk = 0; chunk < PROBE_BYTES / CHUNK_BYTES; chunk++) {
-		off_t offset = chunk % (drive->size / CHUNK_BYTES) * CHUNK_BYTES;
-
-		errno = EIO;
-		if (pread(drive->fd, drive->buffer, CHUNK_BYTES, offset) != CHUNK_BYTES)
-			die_errno("cannot read %s", printable(drive->path));
-	}
+	pmu_select_parts(&probe.attr, stack->box, parts);
+	return probe;
 }
 
 static struct snapshot *take_snapshots(const struct probe *probes, size_t count)
@@ -55,7 +34,7 @@ static struct snapshot *take_snapshots(const struct probe *probes, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		if (read(probes[i].fd, now, size) != size || now->running != now->enabled)
 			die(COUNTERS_IN_USE);
-		snapshots[i].bytes = now->values[0] * pmu_scale(IB_WRITE);
+		snapshots[i].bytes = now->values[0] * probes[i].scale;
 		snapshots[i].time = now->enabled;
 	}
 	free(now);
@@ -64,21 +43,21 @@ static struct snapshot *take_snapshots(const struct probe *probes, size_t count)
 
 static void open_probe(struct probe *probe)
 {
-	int cpu = pmu_cpu(probe->socket);
+	int cpu = pmu_cpu(probe->stack->die, probe->stack->box);
 
 	if (cpu < 0)
-		die("socket %u has no CPU online: bring one up and try again", probe->socket);
+		die("socket %u has a die with no CPU online: bring one up", probe->stack->socket);
 	/* An estimate would prove nothing. */
 	probe->attr.pinned = 1;
 	probe->fd = pmu_open(&probe->attr, cpu, -1);
 	if (probe->fd < 0 && errno == EBUSY)
 		die(COUNTERS_IN_USE);
 	if (probe->fd < 0)
-		die_errno("cannot count on socket %u", probe->socket);
+		die_errno("cannot count on stack %u.%u", probe->stack->die, probe->stack->box);
 	pmu_enable(probe->fd);
 }
 
-void probes_run(const struct drive *drive, struct probe *probes, size_t count)
+void probes_run(const struct workload *workload, struct probe *probes, size_t count)
 {
 	struct snapshot *start, *busy, *idle;
 	__u64 pause;
@@ -87,7 +66,7 @@ void probes_run(const struct drive *drive, struct probe *probes, size_t count)
 		open_probe(&probes[i]);
 
 	start = take_snapshots(probes, count);
-	read_drive(drive);
+	workload_run(workload);
 	busy = take_snapshots(probes, count);
 	pause = busy->time - start->time;
 	pause = pause > MIN_IDLE_NS ? pause : MIN_IDLE_NS;

@@ -1,30 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads a known amount from a drive, and tells what events made of it. */
+/* Runs a workload, and tells what events made of it. */
 #ifndef PROBE_H
 #define PROBE_H
 
-#include "pmu.h"
+#include "topology.h"
+#include "workload.h"
 
-#define PROBE_BYTES (32 << 20)
-
-struct drive {
-	char *path;
-	int fd;			/* read-only */
-	off_t size;
-	void *buffer;
-};
-
-/* An inbound-write event, and the bytes that it saw above its background traffic */
+/* An event, and the bytes that it saw above its background traffic */
 struct probe {
 	struct perf_event_attr attr;
-	unsigned int socket;
+	const struct stack *stack;
+	double scale;
 	double bytes;
 	int fd;
 };
 
-struct drive drive_open(const char *name);
+/* Counts @direction on the parts in @parts of @stack; 0 means all its parts. */
+struct probe probe_of(enum direction direction, const struct stack *stack, __u64 parts);
 
-/* Runs all @probes during one read of PROBE_BYTES. They must fit on the hardware together. */
-void probes_run(const struct drive *drive, struct probe *probes, size_t count);
+/* Runs all @probes during one run of @workload. They must fit on the hardware together. */
+void probes_run(const struct workload *workload, struct probe *probes, size_t count);
 
 #endif /* PROBE_H */

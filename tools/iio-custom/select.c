@@ -86,6 +86,18 @@ static const char *match(const struct topology *topology, const char *typed,
 	return problem;
 }
 
+const struct device *find_device(const struct topology *topology, const char *typed)
+{
+	struct matches matches;
+	const char *problem = match(topology, typed, &matches);
+
+	if (problem)
+		die("'%s' %s", printable(typed), problem);
+	if (matches.count > 1)
+		die("'%s' is several devices: pick one by its address", printable(typed));
+	return matches.devices[0];
+}
+
 static const struct name *any_disk(const struct topology *topology, const struct device *device)
 {
 	for (const struct name *name = topology->names; name; name = name->next) {
@@ -106,7 +118,7 @@ const struct name *find_disk(const struct topology *topology, const char *typed)
 		die("'%s' %s", printable(typed), problem);
 	disk = matches.disk ?: any_disk(topology, matches.devices[0]);
 	if (!disk)
-		die("'%s' is not a drive: name one, for check to read from", printable(typed));
+		die("'%s' is not a drive: add '-- COMMAND' to make it move data", printable(typed));
 	if (!match(topology, disk->text, &matches) && matches.count > 1)
 		die("'%s' can be read by several paths: pick a drive with one", printable(typed));
 	return disk;
@@ -115,7 +127,7 @@ const struct name *find_disk(const struct topology *topology, const char *typed)
 static const char *select_port(const struct device *device)
 {
 	if (!device->entry)
-		return "is on no known port: for a drive, 'iio-custom check' finds its place";
+		return "is on no known port: 'iio-custom check' finds its place";
 	if (!device->entry->port)
 		return "is an empty slot: 'iio-custom list' shows the devices";
 	device->entry->port->selected = true;

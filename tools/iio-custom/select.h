@@ -5,6 +5,9 @@
 
 #include "topology.h"
 
+/* The one device that @typed names; exits with advice if there are more or none */
+const struct device *find_device(const struct topology *topology, const char *typed);
+
 /* The disk that @typed names, or one of the device that it names; exits with advice if none */
 const struct name *find_disk(const struct topology *topology, const char *typed);
 

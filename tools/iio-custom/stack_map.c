@@ -6,11 +6,7 @@
 
 char *current_stack_map(void)
 {
-	char *map = sysfs_try_read(MODULE_DIR "/parameters/stack_map") ?: must(strdup(""));
-
-	if (!strcmp(map, "(null)"))
-		*map = '\0';
-	return map;
+	return sysfs_read(STACK_MAP_FILE);
 }
 
 /* The topmost function of the device's own domain: its root port, under a VMD too */
@@ -37,13 +33,13 @@ static bool is_for_port(const char *item, const char *port)
 /* The module takes each root bus and each box only once. */
 static bool is_for_bus_or_box(const char *item, const char *root_bus, const struct stack *stack)
 {
-	unsigned int domain, bus, socket, box;
+	unsigned int domain, bus, die, box;
 	char address[ADDRESS_SIZE + 2];
 
-	if (sscanf(item, "%x :%x =%u .%u", &domain, &bus, &socket, &box) != 4)
+	if (sscanf(item, "%x :%x =%u .%u", &domain, &bus, &die, &box) != 4)
 		return false;
 	snprintf(address, sizeof(address), "%04x:%02x", domain, bus);
-	return !strcmp(address, root_bus) || (socket == stack->socket && box == stack->box);
+	return !strcmp(address, root_bus) || (die == stack->die && box == stack->box);
 }
 
 char *fixed_stack_map(const struct device *device, const struct stack *stack, unsigned int part)
@@ -57,7 +53,6 @@ char *fixed_stack_map(const struct device *device, const struct stack *stack, un
 	size_t size;
 	FILE *out = must(open_memstream(&map, &size));
 
-	fputs("stack_map=", out);
 	for (char *item = strtok(current, ","); item; item = strtok(NULL, ",")) {
 		if (is_for_port(item, port) || (move_bus && is_for_bus_or_box(item, bus, stack)))
 			continue;
@@ -68,10 +63,10 @@ char *fixed_stack_map(const struct device *device, const struct stack *stack, un
 		}
 		fputc(',', out);
 	}
-	/* A root bus belongs to one stack, so this corrects the drive's neighbours too. */
+	/* A root bus belongs to one stack, so this corrects the device's neighbours too. */
 	if (move_bus)
-		fprintf(out, "%s=%u.%u,", bus, stack->socket, stack->box);
-	fprintf(out, "%.*s=%u.%u.%u", (int)strcspn(port, "/"), port, stack->socket, stack->box,
+		fprintf(out, "%s=%u.%u,", bus, stack->die, stack->box);
+	fprintf(out, "%.*s=%u.%u.%u", (int)strcspn(port, "/"), port, stack->die, stack->box,
 		part);
 	fclose(out);
 

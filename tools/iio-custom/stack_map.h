@@ -5,10 +5,12 @@
 
 #include "topology.h"
 
-/* What the module was loaded with; empty if nothing */
+#define STACK_MAP_FILE MODULE_DIR "/parameters/stack_map"
+
+/* Empty if there is none */
 char *current_stack_map(void);
 
-/* "stack_map=...": the current one, changed to put @device on @part of @stack */
+/* The current one, changed to put @device on @part of @stack */
 char *fixed_stack_map(const struct device *device, const struct stack *stack, unsigned int part);
 
 #endif /* STACK_MAP_H */

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* iio-custom stat: samples until a count is reached, a command ends or a signal comes */
-#include <errno.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "child.h"
 #include "rows.h"
 #include "ticker.h"
 
@@ -12,11 +11,6 @@
 
 /* A total is sampled too, in silence, to follow changes in the share of time counted. */
 #define SILENT_INTERVAL_MS	250
-
-/* As a shell reports them */
-#define EXIT_CANNOT_RUN	126
-#define EXIT_NOT_FOUND	127
-#define EXIT_SIGNALLED	128
 
 static FILE *open_output(const char *path)
 {
@@ -41,24 +35,6 @@ static void warn_of_sharing(const struct topology *topology)
 	}
 }
 
-static pid_t spawn(char **command, const sigset_t *mask)
-{
-	posix_spawnattr_t attributes;
-	pid_t child;
-
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, mask);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	errno = posix_spawnp(&child, command[0], NULL, &attributes, command, environ);
-	if (errno) {
-		int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-
-		err(status, "cannot run '%s'", printable(command[0]));
-	}
-	posix_spawnattr_destroy(&attributes);
-	return child;
-}
-
 /* Returns true when an interval has passed, or false and sets @status when the run is over. */
 static bool wait_for_tick(pid_t child, int *status)
 {
@@ -74,8 +50,7 @@ static bool wait_for_tick(pid_t child, int *status)
 		if (number != SIGCHLD && cause.si_code != SI_KERNEL)
 			kill(child, number);
 		if (child && waitpid(child, &how, WNOHANG) == child) {
-			*status = WIFEXITED(how) ? WEXITSTATUS(how) :
-						   EXIT_SIGNALLED + WTERMSIG(how);
+			*status = shell_status(how);
 			return false;
 		}
 	}
@@ -102,7 +77,7 @@ int stat_command(const struct options *options)
 
 	/* In this order, so that the command does not inherit our CPU */
 	if (options->command)
-		child = spawn(options->command, &mask);
+		child = child_start(options->command, &mask);
 	meter_move_close(&meter);
 	rows_start(&rows, &meter, options->format, file);
 

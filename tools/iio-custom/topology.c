@@ -17,7 +17,7 @@ static int compare_bdfs(const void *a, const void *b)
 
 int compare_places(const struct port *a, const struct port *b)
 {
-	return order(a->socket, b->socket) ?: order(a->box, b->box) ?: order(a->parts, b->parts);
+	return order(a->die, b->die) ?: order(a->box, b->box) ?: order(a->parts, b->parts);
 }
 
 static int compare_ports(const void *a, const void *b)
@@ -29,7 +29,7 @@ static int compare_stacks(const void *left, const void *right)
 {
 	const struct stack *a = left, *b = right;
 
-	return order(a->socket, b->socket) ?: order(a->box, b->box);
+	return order(a->die, b->die) ?: order(a->box, b->box);
 }
 
 /* Adds a zeroed element to an array that started empty, and returns the array. */
@@ -144,14 +144,14 @@ static struct map_entry *nearest_entry(const struct topology *topology,
 static struct port *find_or_add_port(struct topology *topology, const struct map_entry *entry)
 {
 	char *parts = sysfs_try_read(PMU_DIR "/ports/%s/part", entry->address);
-	long socket = sysfs_number(-1, PMU_DIR "/ports/%s/die", entry->address);
+	long die = sysfs_number(-1, PMU_DIR "/ports/%s/die", entry->address);
 	long box = sysfs_number(-1, PMU_DIR "/ports/%s/box", entry->address);
 	struct port wanted = {
-		.entry = entry, .socket = socket, .box = box, .parts = list_to_mask(parts ?: ""),
+		.entry = entry, .die = die, .box = box, .parts = list_to_mask(parts ?: ""),
 	}, *port;
 
 	free(parts);
-	if (!wanted.parts || socket < 0 || box < 0)
+	if (!wanted.parts || die < 0 || box < 0)
 		return NULL;
 	for (size_t i = 0; i < topology->nr_ports; i++) {
 		if (!compare_places(topology->ports[i], &wanted))
@@ -159,6 +159,7 @@ static struct port *find_or_add_port(struct topology *topology, const struct map
 	}
 	port = new_array(1, sizeof(*port));
 	*port = wanted;
+	port->socket = sysfs_number(0, PMU_DIR "/stacks/%ld.%ld/socket", die, box);
 	topology->ports[topology->nr_ports++] = port;
 	return port;
 }
@@ -244,8 +245,10 @@ struct stack *stacks_read(size_t *count)
 	while ((name = next_entry(dir))) {
 		stacks = grow(stacks, count, sizeof(*stacks));
 		stacks[*count - 1] = (struct stack) {
-			.socket = sysfs_number(0, PMU_DIR "/stacks/%s/die", name),
+			.socket = sysfs_number(0, PMU_DIR "/stacks/%s/socket", name),
+			.die = sysfs_number(0, PMU_DIR "/stacks/%s/die", name),
 			.box = sysfs_number(0, PMU_DIR "/stacks/%s/box", name),
+			.slot = sysfs_read(PMU_DIR "/stacks/%s/slot", name),
 			.root_bus = sysfs_read(PMU_DIR "/stacks/%s/root_bus", name),
 			.kind = sysfs_read(PMU_DIR "/stacks/%s/kind", name),
 			.confidence = sysfs_read(PMU_DIR "/stacks/%s/confidence", name),

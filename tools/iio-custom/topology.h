@@ -7,8 +7,8 @@
 #include "pmu.h"
 
 struct stack {
-	unsigned int socket, box;
-	char *root_bus, *kind, *confidence;
+	unsigned int socket, die, box;
+	char *slot, *root_bus, *kind, *confidence;
 };
 
 /* An entry of the PMU's ports/ directory */
@@ -21,7 +21,7 @@ struct map_entry {
 /* The finest thing that the hardware counts. Several entries and devices may share one. */
 struct port {
 	const struct map_entry *entry;	/* the one that names it */
-	unsigned int socket, box;
+	unsigned int socket, die, box;
 	__u64 parts;
 	struct device *devices;		/* by address; no bridges */
 	unsigned int nr_physical;	/* those that are not virtual functions */
@@ -43,7 +43,7 @@ struct device {
 struct topology {
 	struct device *devices;		/* by address */
 	struct map_entry *entries;	/* by address */
-	struct port **ports;		/* occupied ones, by socket, box and part */
+	struct port **ports;		/* occupied ones, by die, box and part */
 	size_t nr_devices, nr_entries, nr_ports;
 	struct name *names;
 };
@@ -55,14 +55,19 @@ struct device *device_at(const struct topology *topology, __u64 bdf);
 /* NULL if @name is on no PCI device */
 struct device *device_of(const struct topology *topology, const struct name *name);
 
-/* Orders ports by socket, box and part. */
+/* Orders ports by die, box and part. */
 int compare_places(const struct port *a, const struct port *b);
 
-/* By socket and box */
+/* By die and box */
 struct stack *stacks_read(size_t *count);
 
 /* The event that counts one direction of a port */
 struct perf_event_attr port_event(const struct port *port, enum direction direction);
+
+static inline int port_cpu(const struct port *port)
+{
+	return pmu_cpu(port->die, port->box);
+}
 
 /* "0000:17:00.0", or "0000:17:00.0+2" if two more devices share the port */
 #define LABEL_SIZE (ADDRESS_SIZE + sizeof("+4294967295"))
