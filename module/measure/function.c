@@ -9,10 +9,15 @@
 /* The vendor id that a device returns while it is not ready after a reset */
 #define VENDOR_NOT_READY	0x0001
 
-struct search {
+struct below_search {
 	struct iio_custom_function *function;
-	struct pci_dev *port;
 	bool saw_candidate;
+};
+
+struct beside_search {
+	struct iio_custom_function *function;
+	struct iio_custom_bus root_bus;
+	unsigned long dies;
 };
 
 /* A device that no driver has enabled is in the state PCI_UNKNOWN on some kernels. */
@@ -91,7 +96,7 @@ static bool hold_function(struct iio_custom_function *function, struct pci_dev *
 
 static int try_function_below(struct device *dev, void *data)
 {
-	struct search *search = data;
+	struct below_search *search = data;
 
 	if (!dev_is_pci(dev) || to_pci_dev(dev)->is_virtfn)
 		return 0;
@@ -102,30 +107,32 @@ static int try_function_below(struct device *dev, void *data)
 /* Returns -ENODEV if the port is empty, and -EAGAIN if nothing below it may be read now. */
 int iio_custom_function_hold_below(struct iio_custom_function *function, struct pci_dev *port)
 {
-	struct search search = { function, port };
+	struct below_search search = { function };
 
 	if (device_for_each_child(&port->dev, &search, try_function_below))
 		return 0;
 	return search.saw_candidate ? -EAGAIN : -ENODEV;
 }
 
-static int try_function_elsewhere(struct device *dev, void *data)
+static int try_function_beside(struct device *dev, void *data)
 {
 	struct pci_dev *pdev = to_pci_dev(dev);
-	struct search *search = data;
+	struct beside_search *search = data;
 
 	return pdev->vendor == PCI_VENDOR_ID_INTEL && !iio_custom_device_above(pdev) &&
-	       !iio_custom_same_bus(iio_custom_bus_of(pdev),
-				    iio_custom_root_bus_above(search->port)) &&
+	       !iio_custom_same_bus(iio_custom_bus_of(pdev), search->root_bus) &&
+	       (!search->dies || search->dies & iio_custom_dies_named_for(pdev)) &&
 	       hold_function(search->function, pdev);
 }
 
-/* Holds one of the platform's own functions, on another root bus than @port's. */
-bool iio_custom_function_hold_elsewhere(struct iio_custom_function *function, struct pci_dev *port)
+/* Holds one of the platform's own functions, on another root bus of @port's die. */
+bool iio_custom_function_hold_beside(struct iio_custom_function *function, struct pci_dev *port)
 {
-	struct search search = { function, port };
+	struct beside_search search = {
+		function, iio_custom_root_bus_above(port), iio_custom_dies_named_for(port)
+	};
 
-	return bus_for_each_dev(&pci_bus_type, NULL, &search, try_function_elsewhere);
+	return bus_for_each_dev(&pci_bus_type, NULL, &search, try_function_beside);
 }
 
 /* Makes exactly one config read, in any context. Returns whether the function answered. */

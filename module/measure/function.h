@@ -13,8 +13,7 @@ struct iio_custom_function {
 };
 
 int iio_custom_function_hold_below(struct iio_custom_function *function, struct pci_dev *port);
-bool iio_custom_function_hold_elsewhere(struct iio_custom_function *function,
-					struct pci_dev *port);
+bool iio_custom_function_hold_beside(struct iio_custom_function *function, struct pci_dev *port);
 void iio_custom_function_let_go(struct iio_custom_function *function);
 bool iio_custom_function_read(const struct iio_custom_function *function);
 

@@ -66,7 +66,7 @@ static int place_misses_other_reads(const struct location *location, struct iio_
 	struct iio_custom_function other;
 	int err;
 
-	if (!iio_custom_function_hold_elsewhere(&other, location->port))
+	if (!iio_custom_function_hold_beside(&other, location->port))
 		return -EAGAIN;
 	probe.function = &other;
 	err = place_misses_reads(&probe, place);
@@ -83,7 +83,8 @@ static int confirm_table_place(struct location *location, struct iio_custom_port
 	*place = location->table;
 	other_parts.parts ^= all_parts();
 	return place_counts_reads(&location->probe, *place) ?:
-	       place_misses_reads(&location->probe, other_parts);
+	       place_misses_reads(&location->probe, other_parts) ?:
+	       place_misses_other_reads(location, *place);
 }
 
 /* Returns how many parts of the die show the signature, and one of them in @place. */
@@ -160,19 +161,15 @@ static int try_each_event(struct location *location, struct iio_custom_port *pla
 	return -ENODATA;
 }
 
-/* The bus registers and the NUMA node each name a die, if they can. */
 static unsigned long dies_to_search(struct pci_dev *port, bool on_any_die)
 {
-	struct iio_custom_bus bus = iio_custom_root_bus_above(port);
-	const struct iio_custom_root *root = iio_custom_root_of_bus(bus);
-	int die = iio_custom_die_of_node(dev_to_node(&port->dev));
-	unsigned long named = (root ? BIT(root->die) : 0) | (die >= 0 ? BIT(die) : 0);
 	unsigned long present = 0;
+	unsigned int die;
 
 	for (die = 0; die < IIO_CUSTOM_MAX_DIES; die++)
 		if (iio_custom_machine.boxes[die])
 			present |= BIT(die);
-	return on_any_die ? present : (named & present) ?: present;
+	return on_any_die ? present : (iio_custom_dies_named_for(port) & present) ?: present;
 }
 
 /*

@@ -3,7 +3,7 @@
 
 #include <linux/bitfield.h>
 
-#include "survey.h"
+#include "survey_steps.h"
 
 #define UBOX_NODE_ID		0xc0
 #define UBOX_NODE_MAP		0xd4	/* the node id of each socket */

@@ -4,7 +4,7 @@
 #include <linux/bitfield.h>
 #include <linux/io.h>
 
-#include "survey.h"
+#include "survey_steps.h"
 
 #define DISCOVERY_DEVICE_ID	0x09a7
 #define DVSEC_FEATURE		0x8

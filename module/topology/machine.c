@@ -114,3 +114,13 @@ struct iio_custom_bus iio_custom_root_bus_above(struct pci_dev *pdev)
 		pdev = above;
 	return iio_custom_bus_of(pdev);
 }
+
+/* A mask of the dies that the bus registers and the NUMA node give for a device; often one. */
+unsigned long iio_custom_dies_named_for(struct pci_dev *pdev)
+{
+	struct iio_custom_bus bus = iio_custom_root_bus_above(pdev);
+	const struct iio_custom_root *root = iio_custom_root_of_bus(bus);
+	int die = iio_custom_die_of_node(dev_to_node(&pdev->dev));
+
+	return (root ? BIT(root->die) : 0) | (die >= 0 ? BIT(die) : 0);
+}

@@ -44,6 +44,7 @@ int iio_custom_die_of_node(int node);
 const struct iio_custom_root *iio_custom_root_of_bus(struct iio_custom_bus bus);
 struct pci_dev *iio_custom_device_above(struct pci_dev *pdev);
 struct iio_custom_bus iio_custom_root_bus_above(struct pci_dev *pdev);
+unsigned long iio_custom_dies_named_for(struct pci_dev *pdev);
 
 /* table.c */
 struct iio_custom_table_entry iio_custom_table_entry(struct pci_dev *pdev);

@@ -6,7 +6,7 @@
 #include <linux/string.h>
 
 #include "map.h"
-#include "survey.h"
+#include "survey_steps.h"
 
 /* The kernel's lock for this module's parameters guards both. */
 static char *stack_map;

@@ -4,7 +4,7 @@
 #include <linux/cpu.h>
 
 #include "map.h"
-#include "survey.h"
+#include "survey_steps.h"
 
 /* The boxes of every CPU that has no discovery table */
 #define FIXED_COUNTER_OFFSET	1

@@ -181,6 +181,21 @@ TEST_F(measure, noise_is_never_taken_for_a_port)
 	EXPECT_GE(count_measured(), 0);
 }
 
+/* On some machines drive d is alone on its socket, so no second port gives the echo away. */
+TEST_F(measure, a_box_that_counts_every_config_read_is_not_taken_for_a_port)
+{
+	struct lab_device remote = device_named("d");
+
+	lab_fault(remote.socket, LAB_FAULT_CONFIG_ECHO | LAB_FAULT_CONFIG_SILENT);
+	ASSERT_EQ(0, module_reload("aliases=none"));
+	EXPECT_FALSE(is_measured(&remote));
+	EXPECT_GT(count_measured(), 0);
+
+	fault_everywhere(LAB_FAULT_CONFIG_ECHO);
+	ASSERT_EQ(0, module_reload("aliases=none"));
+	EXPECT_GE(count_measured(), 0);
+}
+
 int main(int argc, char **argv)
 {
 	int status;

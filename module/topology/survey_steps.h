@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The steps of the survey that is made when the module loads */
-#ifndef IIO_CUSTOM_SURVEY_H
-#define IIO_CUSTOM_SURVEY_H
+#ifndef IIO_CUSTOM_SURVEY_STEPS_H
+#define IIO_CUSTOM_SURVEY_STEPS_H
 
 #include "machine.h"
 
@@ -15,4 +15,4 @@ int iio_custom_discover_boxes(void);
 int iio_custom_stack_map_attach(void);
 void iio_custom_stack_map_detach(void);
 
-#endif /* IIO_CUSTOM_SURVEY_H */
+#endif /* IIO_CUSTOM_SURVEY_STEPS_H */
