@@ -67,15 +67,15 @@ reload_until()
 
 measuring_does_not_disturb_pcm()
 {
-	local alone beside i done
+	local alone beside i stop
 
 	start_traffic
 	mapfile -t alone < <(rows_of_pcm pcm-iio-trixie)
-	done=$(mktemp -u)
+	stop=$(mktemp -u)
 	defer module_reload
-	reload_until "$done" &
+	reload_until "$stop" &
 	mapfile -t beside < <(rows_of_pcm pcm-iio-trixie)
-	touch "$done"
+	touch "$stop"
 	wait $!
 
 	expect_eq "${#beside[@]}" "$(drives | wc -l)" "rows"
