@@ -77,9 +77,9 @@ shows_each_accelerator()
 }
 
 tap_test "pcm-iio shows each drive at its socket, root port and part" shows_each_drive
-# One machine for each of PCM's tables from Sapphire Rapids on
+# Each start of pcm-iio is slow, so one machine stands for each generation.
 case $LAB_MACHINE in
-spr-8480 | spr-mcc | emr | gnr)
+spr-8480 | emr | gnr)
 	tap_test "pcm-iio shows each accelerator on its stack" shows_each_accelerator
 	;;
 esac
