@@ -68,7 +68,7 @@ void iio_custom_function_let_go(struct iio_custom_function *function)
 static bool function_answers(struct iio_custom_function *function)
 {
 	struct pci_dev *pdev = function->pdev;
-	u16 power = PCI_D0;
+	u16 power = 0;
 
 	if (pci_read_config_dword(pdev, PCI_VENDOR_ID, &function->ids) ||
 	    (u16)function->ids == U16_MAX || (u16)function->ids == VENDOR_NOT_READY)
