@@ -5,14 +5,16 @@ obj-m := iio_custom.o
 iio_custom-y := $(addprefix module/, \
 	main.o lifecycle.o \
 	$(addprefix measure/, function.o signature.o locate.o pending.o) \
-	$(addprefix pmu/, pmu.o open.o fit.o hotplug.o spare.o iio_pmu.o iio_select.o iio_sysfs.o \
-		unit_pmu.o) \
-	$(addprefix sched/, queue.o account.o pass.o) \
-	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o) \
-	lender/find.o \
+	$(addprefix pmu/, fit.o open.o callbacks.o hotplug.o debugfs.o register.o spare.o \
+		iio_select.o iio_sysfs.o iio_pmu.o unit_pmu.o) \
+	$(addprefix sched/, total.o account.o queue.o pass.o change.o) \
+	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o iio_box.o unit_box.o \
+		trial.o) \
+	$(addprefix lender/, find.o ask.o) \
 	$(addprefix topology/, machine.o buses.o discovery.o table.o measured.o map.o ports.o \
 		files.o sysfs.o stack_map.o survey.o) \
-	$(addprefix platforms/, cpus.o events.o skx.o icx.o spr.o gnr.o))
+	$(addprefix platforms/, cpus.o events.o skx.o icx.o spr.o gnr.o) \
+	$(addprefix common/, names.o text_file.o))
 
 include $(src)/module/aliases/Kbuild.inc
 

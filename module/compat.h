@@ -30,6 +30,7 @@
 #ifndef rdmsrq
 #define native_rdmsrq		__rdmsr
 #define wrmsrq			wrmsrl
+#define wrmsrq_safe		wrmsrl_safe
 #define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
 #endif
 
@@ -82,6 +83,43 @@ static inline u64 iio_custom_context_stamp(const struct perf_event_context *ctx)
 	return ctx->timestamp;
 #endif
 }
+
+/*
+ * Makes the core remove the unpinned groups of @event's PMU and add them back in
+ * a new order, as it does after an add() has failed. Call on the event's CPU,
+ * with interrupts off. Linux 6.2 moved the state for that.
+ */
+static inline void iio_custom_ask_for_rotation(struct perf_event *event)
+{
+#ifdef HAVE_PMU_CONTEXT
+	struct perf_cpu_pmu_context *mux = container_of(event->pmu_ctx, typeof(*mux), epc);
+
+	mux->epc.rotate_necessary = 1;
+#else
+	struct perf_cpu_context *mux = container_of(event->ctx, typeof(*mux), ctx);
+
+	mux->ctx.rotate_necessary = 1;
+#endif
+	raw_spin_lock(&mux->hrtimer_lock);
+	if (!mux->hrtimer_active) {
+		mux->hrtimer_active = 1;
+		hrtimer_start(&mux->hrtimer, mux->hrtimer_interval, HRTIMER_MODE_REL_PINNED_HARD);
+	}
+	raw_spin_unlock(&mux->hrtimer_lock);
+}
+
+static inline bool iio_custom_follows_cgroup(const struct perf_event *event)
+{
+#ifdef CONFIG_CGROUP_PERF
+	return event->cgrp;
+#else
+	return false;
+#endif
+}
+
+/* Exported, but declared in a private header */
+void rcu_expedite_gp(void);
+void rcu_unexpedite_gp(void);
 
 static inline bool iio_custom_is_housekeeping(int cpu)
 {

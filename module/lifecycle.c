@@ -10,12 +10,14 @@
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/platform_device.h>
+#include <linux/slab.h>
 
 #include "iio_custom.h"
-#include "pmu/iio_pmu.h"
 #include "lender/find.h"
 #include "lifecycle.h"
 #include "measure/measure.h"
+#include "pmu/hotplug.h"
+#include "pmu/iio_pmu.h"
 #include "pmu/unit_pmu.h"
 
 #define DRIVER	"intel_uncore"
@@ -25,10 +27,17 @@ static bool ready;			/* the notifiers may act */
 static struct platform_device *parent;
 static struct iio_custom_pmu *iio_pmu;	/* NULL on a CPU without IIO */
 static struct module *driver;
-static unsigned int devices_leaving;
+static LIST_HEAD(departures);		/* the unit PMUs are paused while there is one */
+
+/* A PCI function that may be one of the driver's boxes, and is on its way out */
+struct departure {
+	struct list_head node;
+	struct device *dev;
+};
 
 static void hold_driver(struct module *module)
 {
+	lockdep_assert_held(&lock);
 	if (module->state == MODULE_STATE_LIVE && try_module_get(module))
 		driver = module;
 	iio_custom_allow_lenders(driver, driver);
@@ -60,11 +69,11 @@ static void follow_driver(struct module *module, unsigned long state)
 	hold_driver(module);
 	if (iio_pmu)
 		iio_custom_pmu_resume(iio_pmu);
-	if (iio_custom_units_create(&parent->dev))
+	if (iio_custom_unit_pmus_create(&parent->dev))
 		pr_warn("cannot create a PMU for every uncore unit\n");
 }
 
-static int on_module_change(struct notifier_block *block, unsigned long state, void *data)
+static int lifecycle_module_event(struct notifier_block *block, unsigned long state, void *data)
 {
 	struct module *module = data;
 
@@ -78,38 +87,69 @@ static int on_module_change(struct notifier_block *block, unsigned long state, v
 	return NOTIFY_DONE;
 }
 
-/* Nothing tells which device is which box, so all units stand back for any candidate. */
-static int on_pci_change(struct notifier_block *block, unsigned long action, void *dev)
+static void begin_departure(struct device *dev)
 {
+	/* The driver frees the box whatever we answer. */
+	struct departure *departure = kzalloc(sizeof(*departure), GFP_KERNEL | __GFP_NOFAIL);
+
+	departure->dev = dev;
+	mutex_lock(&lock);
+	list_add(&departure->node, &departures);
+	iio_custom_unit_pmus_pause();
+	mutex_unlock(&lock);
+}
+
+static void end_departure(struct device *dev)
+{
+	struct departure *departure;
+
+	mutex_lock(&lock);
+	list_for_each_entry(departure, &departures, node) {
+		if (departure->dev != dev)
+			continue;
+		list_del(&departure->node);
+		kfree(departure);
+		if (list_empty(&departures))
+			iio_custom_unit_pmus_resume();
+		break;
+	}
+	mutex_unlock(&lock);
+}
+
+/*
+ * The driver frees a box when it is unbound from its function. It also has boxes
+ * in functions that it does not bind, such as Snow Ridge's root ports, and frees
+ * those when they are removed. Nothing tells which box is where, so all units
+ * stand back.
+ */
+static int lifecycle_pci_event(struct notifier_block *block, unsigned long action, void *data)
+{
+	struct device *dev = data;
 	struct pci_dev *pdev = to_pci_dev(dev);
 
-	if (pdev->vendor != PCI_VENDOR_ID_INTEL || pci_is_bridge(pdev) ||
-	    !pci_is_root_bus(pdev->bus) || pdev->is_virtfn)
+	if (pdev->vendor != PCI_VENDOR_ID_INTEL || !pci_is_root_bus(pdev->bus) || pdev->is_virtfn)
 		return NOTIFY_DONE;
 
 	switch (action) {
-	case BUS_NOTIFY_DEL_DEVICE:
 	case BUS_NOTIFY_UNBIND_DRIVER:
-		mutex_lock(&lock);
-		devices_leaving++;
-		iio_custom_units_pause();
-		mutex_unlock(&lock);
+		if (!strcmp(dev->driver->mod_name ?: "", DRIVER))
+			begin_departure(dev);
 		break;
-	case BUS_NOTIFY_REMOVED_DEVICE:
+	case BUS_NOTIFY_DEL_DEVICE:
+		begin_departure(dev);
+		break;
 	case BUS_NOTIFY_UNBOUND_DRIVER:
-		mutex_lock(&lock);
-		if (devices_leaving && !--devices_leaving)
-			iio_custom_units_resume();
-		mutex_unlock(&lock);
+	case BUS_NOTIFY_REMOVED_DEVICE:
+		end_departure(dev);
 		break;
 	}
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block module_notifier = { .notifier_call = on_module_change };
+static struct notifier_block module_notifier = { .notifier_call = lifecycle_module_event };
 
 static struct notifier_block pci_notifier = {
-	.notifier_call	= on_pci_change,
+	.notifier_call	= lifecycle_pci_event,
 	.priority	= 1,		/* before the driver's own, which frees boxes */
 };
 
@@ -124,7 +164,7 @@ static int create_pmus(void)
 		return PTR_ERR(pmu);
 	iio_pmu = pmu;
 
-	err = iio_custom_units_create(&parent->dev);
+	err = iio_custom_unit_pmus_create(&parent->dev);
 	ready = !err;
 	return err;
 }
@@ -156,11 +196,15 @@ int iio_custom_lifecycle_init(void)
 
 void iio_custom_lifecycle_exit(void)
 {
+	struct departure *departure, *next;
+
 	iio_custom_measure_stop();
 	iio_custom_topology_withdraw();
 	bus_unregister_notifier(&pci_bus_type, &pci_notifier);
 	unregister_module_notifier(&module_notifier);
-	iio_custom_units_destroy();
+	list_for_each_entry_safe(departure, next, &departures, node)
+		kfree(departure);
+	iio_custom_unit_pmus_destroy();
 	iio_custom_iio_pmu_destroy(iio_pmu);
 	module_put(driver);
 	platform_device_unregister(parent);

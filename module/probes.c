@@ -26,6 +26,11 @@ size_t probe = sizeof(pm_runtime_get_if_active(NULL));
 size_t probe = offsetof(struct pmu, parent);
 #endif
 
+#ifdef PROBE_PMU_CONTEXT
+#include <linux/perf_event.h>
+size_t probe = offsetof(struct perf_event, pmu_ctx);
+#endif
+
 #ifdef PROBE_HK_TYPE
 #include <linux/sched/isolation.h>
 int probe = HK_TYPE_DOMAIN;

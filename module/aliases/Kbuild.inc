@@ -3,7 +3,7 @@
 
 aliases := module/aliases
 iio_custom-y += $(addprefix $(aliases)/, \
-	aliases.o core.o layout.o left_out.o packed.o publish.o selection.o unpack.o)
+	core.o format.o left_out.o load.o packed.o publish.o selection.o unpack.o)
 
 HOST_EXTRACFLAGS += -std=gnu11 -D_GNU_SOURCE -Wno-declaration-after-statement
 table-objs := $(addprefix $(aliases)/host/, cpus.o event.o fail.o output.o table.o text.o unpack.o)

@@ -2,9 +2,7 @@
 /*
  * Intel's event names as sysfs aliases.
  *
- * Everything here may sleep, and the caller serialises the calls. A unit is the
- * kernel's name for an uncore PMU without "uncore_": "cha" for all its boxes,
- * "cbox_0" for one.
+ * Everything here may sleep, and the caller serialises the calls.
  */
 #ifndef IIO_CUSTOM_ALIASES_H
 #define IIO_CUSTOM_ALIASES_H
@@ -12,11 +10,12 @@
 #include <linux/init.h>
 #include <linux/types.h>
 
+struct dentry;
 struct device;
 struct iio_custom_aliases;
 
 /* Unpacks this CPU's events and publishes the core ones. An unknown CPU is no error. */
-int __init iio_custom_aliases_init(void);
+int __init iio_custom_aliases_init(struct dentry *debugfs);
 void iio_custom_aliases_exit(void);
 
 /* The version of Intel's lists that this CPU's events come from */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Core events, which go into the directories of the kernel's own PMUs. */
 
-#include <linux/cpumask.h>
+#include <linux/cpu.h>
 #include <linux/err.h>
 #include <linux/gfp.h>
 #include <linux/perf_event.h>
@@ -97,18 +97,21 @@ static int __init prepare_trial(struct core_trial *trial, struct device *dev)
 	return 0;
 }
 
-int __init iio_custom_publish_core(struct iio_custom_unit *unit)
+int __init iio_custom_publish_core(struct iio_custom_event_list *list)
 {
-	struct device *dev = iio_custom_pmu_device(unit->name);
+	struct device *dev = iio_custom_pmu_device(list->name);
 	struct core_trial trial = { };
 	int err;
 
 	if (!dev)
 		return 0;
+	/* With the CPU of the trials offline, the events that need one would be left out. */
+	cpus_read_lock();
 	err = prepare_trial(&trial, dev) ?:
-	      PTR_ERR_OR_ZERO(iio_custom_publish_unit(unit, dev, try_core_event, &trial));
+	      PTR_ERR_OR_ZERO(iio_custom_publish_list(list, dev, try_core_event, &trial));
 	if (trial.held)
 		perf_event_release_kernel(trial.held);
+	cpus_read_unlock();
 	put_device(dev);
 	return err;
 }

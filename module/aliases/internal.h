@@ -8,23 +8,24 @@
 
 #include "aliases.h"
 #include "catalogue.h"
+#include "common/names.h"
 
 /* perf reads no more of an alias than this. */
 #define ALIAS_TEXT_SIZE	256
 
-/* The running CPU's events for one PMU */
-struct iio_custom_unit {
+/* The running CPU's events for one uncore unit or one core PMU */
+struct iio_custom_event_list {
 	struct list_head node;
 	const char *name;
 	struct iio_custom_packed events;
-	/* Written under iio_custom_units_lock, for the list of what is left out */
+	/* Written under iio_custom_lists_lock, for the list of what is left out */
 	struct iio_custom_aliases *published;
 	u8 bytes[];
 };
 
 /* What was made of a unit's events on one PMU */
 struct iio_custom_aliases {
-	struct iio_custom_unit *unit;
+	struct iio_custom_event_list *list;
 	struct device *dev;
 	struct hlist_head files;
 	struct list_head omissions;
@@ -37,7 +38,7 @@ struct iio_custom_omission {
 };
 
 /* Where a PMU keeps each term */
-struct iio_custom_layout {
+struct iio_custom_format {
 	struct {
 		/* NULL if the PMU lacks the term */
 		const char *spelling;
@@ -54,37 +55,34 @@ struct iio_custom_encoding {
 };
 
 /* Core events go by Intel's exact names, in the kernel's own PMUs. */
-static inline const char *iio_custom_name_prefix(const struct iio_custom_unit *unit)
+static inline const char *iio_custom_name_prefix(const struct iio_custom_event_list *list)
 {
-	return iio_custom_is_core_unit(unit->name) ? "" : IIO_CUSTOM_NAME_PREFIX;
+	return iio_custom_is_core_unit(list->name) ? "" : IIO_CUSTOM_NAME_PREFIX;
 }
-
-/* aliases.c */
-extern struct list_head iio_custom_units;
-extern struct mutex iio_custom_units_lock;
 
 /* selection.c */
 int __init iio_custom_check_selection(struct iio_custom_catalogue catalogue);
-/* The length of "cbox" in "cbox_0", and all of a name that ends in no number */
-size_t iio_custom_stem_length(const char *unit);
 
-/* layout.c */
+/* format.c */
 bool iio_custom_has_file(struct device *dev, const char *group, const char *name);
 int iio_custom_read_file(struct device *dev, const char *group, const char *name, char *page);
-int iio_custom_read_layout(struct device *dev, struct iio_custom_layout *layout);
-bool iio_custom_encode(const struct iio_custom_layout *layout,
+int iio_custom_read_format(struct device *dev, struct iio_custom_format *format);
+bool iio_custom_encode(const struct iio_custom_format *format,
 		       const struct iio_custom_listed_event *event,
 		       struct iio_custom_encoding *encoding);
 
 /* publish.c */
-struct iio_custom_aliases *iio_custom_publish_unit(struct iio_custom_unit *unit, struct device *dev,
-						   iio_custom_trial_fn *trial, void *context);
+extern struct list_head iio_custom_event_lists;
+extern struct mutex iio_custom_lists_lock;
+struct iio_custom_aliases *iio_custom_publish_list(struct iio_custom_event_list *list,
+						   struct device *dev, iio_custom_trial_fn *trial,
+						   void *context);
 
 /* core.c */
-int __init iio_custom_publish_core(struct iio_custom_unit *unit);
+int __init iio_custom_publish_core(struct iio_custom_event_list *list);
 
 /* left_out.c */
-void __init iio_custom_left_out_init(void);
+void __init iio_custom_left_out_init(struct dentry *debugfs);
 void iio_custom_left_out_exit(void);
 
 #endif /* IIO_CUSTOM_ALIASES_INTERNAL_H */

@@ -4,36 +4,22 @@
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
 
-#include "iio_custom.h"
 #include "internal.h"
 
-static struct dentry *directory;
+static struct dentry *left_out;
 
-static void show_pmu_name(struct seq_file *file, const char *unit)
+static void show_unpublished(struct seq_file *file, const struct iio_custom_event_list *list)
 {
-	int stem = iio_custom_stem_length(unit);
-
-	if (iio_custom_is_core_unit(unit))
-		seq_puts(file, unit);
-	else if (!strcmp(unit, "iio"))
-		seq_puts(file, IIO_CUSTOM_PMU_NAME);
-	else if (unit[stem])
-		seq_printf(file, IIO_CUSTOM_PMU_NAME "_%.*s_box%s", stem, unit, unit + stem + 1);
-	else
-		seq_printf(file, IIO_CUSTOM_PMU_NAME "_%s", unit);
-}
-
-static void show_unpublished(struct seq_file *file, const struct iio_custom_unit *unit)
-{
-	const char *family = iio_custom_is_core_unit(unit->name) ? "" : "uncore_";
-	struct iio_custom_packed events = unit->events;
+	bool is_core = iio_custom_is_core_unit(list->name);
+	struct iio_custom_packed events = list->events;
 	struct iio_custom_listed_event event = { };
+	char ours[IIO_CUSTOM_PMU_NAME_SIZE];
 
-	while (iio_custom_next_event(&events, &event)) {
-		show_pmu_name(file, unit->name);
-		seq_printf(file, "/%s%s\tthe kernel has no PMU %s%s\n",
-			   iio_custom_name_prefix(unit), event.name, family, unit->name);
-	}
+	iio_custom_pmu_name(ours, list->name);
+	while (iio_custom_next_event(&events, &event))
+		seq_printf(file, "%s/%s%s\tthe kernel has no PMU %s%s\n",
+			   is_core ? list->name : ours, iio_custom_name_prefix(list), event.name,
+			   is_core ? "" : "uncore_", list->name);
 }
 
 static void show_omissions(struct seq_file *file, const struct iio_custom_aliases *aliases)
@@ -47,27 +33,26 @@ static void show_omissions(struct seq_file *file, const struct iio_custom_aliase
 
 static int left_out_show(struct seq_file *file, void *unused)
 {
-	const struct iio_custom_unit *unit;
+	const struct iio_custom_event_list *list;
 
-	mutex_lock(&iio_custom_units_lock);
-	list_for_each_entry(unit, &iio_custom_units, node) {
-		if (unit->published)
-			show_omissions(file, unit->published);
+	mutex_lock(&iio_custom_lists_lock);
+	list_for_each_entry(list, &iio_custom_event_lists, node) {
+		if (list->published)
+			show_omissions(file, list->published);
 		else
-			show_unpublished(file, unit);
+			show_unpublished(file, list);
 	}
-	mutex_unlock(&iio_custom_units_lock);
+	mutex_unlock(&iio_custom_lists_lock);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(left_out);
 
-void __init iio_custom_left_out_init(void)
+void __init iio_custom_left_out_init(struct dentry *debugfs)
 {
-	directory = debugfs_create_dir(KBUILD_MODNAME, NULL);
-	debugfs_create_file("left_out", 0444, directory, NULL, &left_out_fops);
+	left_out = debugfs_create_file("left_out", 0444, debugfs, NULL, &left_out_fops);
 }
 
 void iio_custom_left_out_exit(void)
 {
-	debugfs_remove_recursive(directory);
+	debugfs_remove(left_out);
 }

@@ -7,55 +7,39 @@
 #include <linux/slab.h>
 #include <linux/sysfs.h>
 
+#include "common/text_file.h"
 #include "internal.h"
 
 #define GROUP	"events"
 
-struct alias_file {
-	struct hlist_node node;
-	struct device_attribute attr;
-	/* The file's contents, then its name */
-	char text[];
-};
+/* Changes only at load and unload */
+LIST_HEAD(iio_custom_event_lists);
+/* Guards each list's "published" against readers of debugfs */
+DEFINE_MUTEX(iio_custom_lists_lock);
 
 /* Too large for the stack */
 struct publisher {
 	struct iio_custom_aliases *aliases;
 	iio_custom_trial_fn *trial;
 	void *context;
-	struct iio_custom_layout layout;
+	struct iio_custom_format format;
 	struct iio_custom_listed_event event;
 	struct iio_custom_encoding encoding;
 	char name[sizeof(IIO_CUSTOM_NAME_PREFIX) + IIO_CUSTOM_NAME_SIZE];
 };
 
-static ssize_t alias_show(struct device *dev, struct device_attribute *attr, char *page)
-{
-	return sysfs_emit(page, "%s\n", container_of(attr, struct alias_file, attr)->text);
-}
-
 /* One by one, because a clash in sysfs_merge_group() would delete the other owner's file. */
 static int add_file(struct iio_custom_aliases *aliases, const char *name, const char *suffix,
 		    const char *text)
 {
-	size_t text_size, name_length = strlen(name), suffix_size = strlen(suffix) + 1;
-	struct alias_file *file;
+	struct iio_custom_text_file *file;
 	int err;
 
 	if (!text)
 		return 0;
-	text_size = strlen(text) + 1;
-	file = kzalloc(struct_size(file, text, text_size + name_length + suffix_size), GFP_KERNEL);
+	file = iio_custom_text_file_create(name, suffix, text);
 	if (!file)
 		return -ENOMEM;
-	memcpy(file->text, text, text_size);
-	memcpy(file->text + text_size, name, name_length);
-	memcpy(file->text + text_size + name_length, suffix, suffix_size);
-
-	sysfs_attr_init(&file->attr.attr);
-	file->attr.attr.name = file->text + text_size;
-	file->attr.attr.mode = 0444;
-	file->attr.show = alias_show;
 
 	err = sysfs_add_file_to_group(&aliases->dev->kobj, &file->attr.attr, GROUP);
 	if (err)
@@ -123,7 +107,7 @@ static bool can_publish(struct publisher *publisher)
 			  revised ? publisher->name : unusable);
 		return false;
 	}
-	if (!iio_custom_encode(&publisher->layout, &publisher->event, encoding) ||
+	if (!iio_custom_encode(&publisher->format, &publisher->event, encoding) ||
 	    name_is_taken(publisher))
 		return false;
 	if (!publisher->trial)
@@ -143,7 +127,7 @@ static int publish_event(struct publisher *publisher)
 	struct iio_custom_aliases *aliases = publisher->aliases;
 	char *name = publisher->name;
 
-	scnprintf(name, sizeof(publisher->name), "%s%s", iio_custom_name_prefix(aliases->unit),
+	scnprintf(name, sizeof(publisher->name), "%s%s", iio_custom_name_prefix(aliases->list),
 		  event->name);
 	if (!can_publish(publisher))
 		return omit(aliases, name, publisher->encoding.text);
@@ -158,7 +142,7 @@ static int publish_events(struct iio_custom_aliases *aliases, iio_custom_trial_f
 			  void *context)
 {
 	struct publisher *publisher = kzalloc_obj(*publisher);
-	struct iio_custom_packed events = aliases->unit->events;
+	struct iio_custom_packed events = aliases->list->events;
 	int err;
 
 	if (!publisher)
@@ -167,7 +151,7 @@ static int publish_events(struct iio_custom_aliases *aliases, iio_custom_trial_f
 	publisher->trial = trial;
 	publisher->context = context;
 
-	err = iio_custom_read_layout(aliases->dev, &publisher->layout);
+	err = iio_custom_read_format(aliases->dev, &publisher->format);
 	while (!err && iio_custom_next_event(&events, &publisher->event)) {
 		err = publish_event(publisher);
 		cond_resched();
@@ -176,25 +160,26 @@ static int publish_events(struct iio_custom_aliases *aliases, iio_custom_trial_f
 	return err;
 }
 
-static void set_published(struct iio_custom_unit *unit, struct iio_custom_aliases *aliases)
+static void set_published(struct iio_custom_event_list *list, struct iio_custom_aliases *aliases)
 {
-	mutex_lock(&iio_custom_units_lock);
-	unit->published = aliases;
-	mutex_unlock(&iio_custom_units_lock);
+	mutex_lock(&iio_custom_lists_lock);
+	list->published = aliases;
+	mutex_unlock(&iio_custom_lists_lock);
 }
 
-struct iio_custom_aliases *iio_custom_publish_unit(struct iio_custom_unit *unit, struct device *dev,
-						   iio_custom_trial_fn *trial, void *context)
+struct iio_custom_aliases *iio_custom_publish_list(struct iio_custom_event_list *list,
+						   struct device *dev, iio_custom_trial_fn *trial,
+						   void *context)
 {
 	struct iio_custom_aliases *aliases;
 	int err;
 
-	if (unit->published)
+	if (list->published)
 		return ERR_PTR(-EEXIST);
 	aliases = kzalloc_obj(*aliases);
 	if (!aliases)
 		return ERR_PTR(-ENOMEM);
-	aliases->unit = unit;
+	aliases->list = list;
 	aliases->dev = get_device(dev);
 	INIT_LIST_HEAD(&aliases->omissions);
 
@@ -203,7 +188,7 @@ struct iio_custom_aliases *iio_custom_publish_unit(struct iio_custom_unit *unit,
 		iio_custom_aliases_withdraw(aliases);
 		return ERR_PTR(err);
 	}
-	set_published(unit, aliases);
+	set_published(list, aliases);
 	return aliases;
 }
 
@@ -211,11 +196,11 @@ void iio_custom_aliases_withdraw(struct iio_custom_aliases *aliases)
 {
 	struct iio_custom_omission *omission, *next_omission;
 	struct hlist_node *next_file;
-	struct alias_file *file;
+	struct iio_custom_text_file *file;
 
 	if (!aliases)
 		return;
-	set_published(aliases->unit, NULL);
+	set_published(aliases->list, NULL);
 
 	hlist_for_each_entry_safe(file, next_file, &aliases->files, node) {
 		sysfs_remove_file_from_group(&aliases->dev->kobj, &file->attr.attr, GROUP);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The aliases= parameter. */
 
-#include <linux/ctype.h>
 #include <linux/moduleparam.h>
 
 #include "internal.h"
@@ -34,13 +33,6 @@ static bool word_starts(const struct word *word, const char *text, size_t length
 static bool word_is(const struct word *word, const char *text)
 {
 	return word_starts(word, text, strlen(text));
-}
-
-size_t iio_custom_stem_length(const char *unit)
-{
-	const char *last = strrchr(unit, '_');
-
-	return last && isdigit(last[1]) ? last - unit : strlen(unit);
 }
 
 static bool selects(const struct word *word, const char *unit)

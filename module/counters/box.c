@@ -1,14 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Makes a box's hardware follow what has been reserved on it. */
+/*
+ * The one allocator. Events first reserve counters, which touches no hardware;
+ * iio_custom_box_start() then makes the hardware follow.
+ */
 
+#include <linux/bitops.h>
+#include <linux/sched/clock.h>
 #include <linux/slab.h>
 
-#include "counter.h"
-#include "source.h"
+#include "assign.h"
+#include "box.h"
+
+/* Bounds the work of one pass on a box whose source alone knows what fits. */
+#define MAX_REFUSALS	8
 
 struct counter_with_inner {
 	struct iio_custom_counter counter;
 	struct perf_event inner;
+};
+
+/* The counters of an IIO box that have users, as iio_custom_assign() takes them */
+struct wishes {
+	unsigned int count;
+	struct iio_custom_counter *counters[IIO_CUSTOM_IIO_COUNTERS];
+	int index[IIO_CUSTOM_IIO_COUNTERS];
+	u8 allowed[IIO_CUSTOM_IIO_COUNTERS];
 };
 
 /*
@@ -17,21 +33,15 @@ struct counter_with_inner {
  */
 int iio_custom_box_provide(struct iio_custom_box *box, unsigned int events)
 {
-	unsigned int limit = box->registers ? IIO_CUSTOM_IIO_COUNTER_OBJECTS :
-					      IIO_CUSTOM_COUNTER_OBJECTS;
+	while (box->nr_counters < min(events, box->kind->counter_objects)) {
+		struct counter_with_inner *both = kzalloc_obj(*both);
 
-	while (box->nr_counters < min(events, limit)) {
-		struct iio_custom_counter *counter;
-		size_t size = box->source ? sizeof(struct counter_with_inner) : sizeof(*counter);
-
-		counter = kzalloc(size, GFP_KERNEL);
-		if (!counter)
+		if (!both)
 			return -ENOMEM;
-		if (box->source)
-			counter->inner = &((struct counter_with_inner *)counter)->inner;
-		counter->box = box;
+		both->counter.inner = &both->inner;
+		both->counter.box = box;
 		/* Pairs with iio_custom_box_reserve() on the die's CPU. */
-		smp_store_release(&box->counters[box->nr_counters], counter);
+		smp_store_release(&box->counters[box->nr_counters], &both->counter);
 		box->nr_counters++;
 	}
 	return 0;
@@ -43,12 +53,122 @@ void iio_custom_box_free(struct iio_custom_box *box)
 		kfree(box->counters[--box->nr_counters]);
 }
 
-static void stop(struct iio_custom_counter *counter)
+static u8 unavailable_counters(const struct iio_custom_box *box, u64 now)
+{
+	return box->taken | (box->refused_at == now ? box->refused : 0);
+}
+
+static void list_wishes(struct iio_custom_box *box, u64 now, struct wishes *wishes)
+{
+	struct iio_custom_counter *counter;
+	unsigned int count = 0;
+
+	iio_custom_for_each_counter(counter, box) {
+		u8 usable = ~unavailable_counters(box, now);
+
+		if (!counter->users)
+			continue;
+		if (counter->running)
+			usable |= BIT(counter->index);
+		wishes->counters[count] = counter;
+		wishes->index[count] = counter->running ? counter->index : -1;
+		wishes->allowed[count] = counter->setting.allowed & usable;
+		count++;
+	}
+	wishes->count = count;
+}
+
+static noinline bool box_can_make_room(struct iio_custom_box *box, u8 wanted, u64 now)
+{
+	struct wishes wishes;
+
+	list_wishes(box, now, &wishes);
+	if (wishes.count == IIO_CUSTOM_IIO_COUNTERS)
+		return false;
+	wishes.allowed[wishes.count] = wanted;
+	wishes.index[wishes.count] = -1;
+	return iio_custom_assign(wishes.allowed, wishes.index, wishes.count + 1);
+}
+
+/*
+ * @rivals is how many counters with users could be on one of @allowed, and
+ * @reach is everywhere that those could be. That settles nearly every case.
+ */
+static bool box_has_room(struct iio_custom_box *box, u8 allowed, unsigned int rivals, u8 reach,
+			 u64 now)
+{
+	u8 wanted = allowed & ~unavailable_counters(box, now);
+
+	if (!allowed)
+		return box->refused_at != now || box->refusals < MAX_REFUSALS;
+	if (rivals < hweight8(wanted))
+		return true;
+	return reach & ~wanted && box_can_make_room(box, wanted, now);
+}
+
+/*
+ * Returns a counter with one more user, or NULL if the box is full. It counts
+ * once iio_custom_box_start() has succeeded; to let go, decrement its users.
+ */
+struct iio_custom_counter *iio_custom_box_reserve(struct iio_custom_box *box,
+						  const struct iio_custom_setting *setting,
+						  u64 now)
+{
+	struct iio_custom_counter *counter, *found = NULL;
+	unsigned int rivals = 0;
+	u8 reach = 0;
+
+	if (box->fault)
+		return NULL;
+
+	iio_custom_for_each_counter(counter, box) {
+		if (counter->users) {
+			if (iio_custom_same_setting(&counter->setting, setting)) {
+				counter->users++;
+				return counter;
+			}
+			if (counter->setting.allowed & setting->allowed) {
+				reach |= counter->setting.allowed;
+				rivals++;
+			}
+		} else if (counter->running ? iio_custom_same_setting(&counter->setting, setting) :
+					      !found) {
+			found = counter;
+		}
+	}
+	if (!box_has_room(box, setting->allowed, rivals, reach, now))
+		return NULL;
+
+	if (!found) {
+		found = READ_ONCE(box->counters[box->nr_in_use]);
+		if (!found)
+			return NULL;
+		box->in_use[box->nr_in_use++] = found;
+		box->in_use[box->nr_in_use] = NULL;
+	}
+	found->setting = *setting;
+	found->users = 1;
+	return found;
+}
+
+/* Updates a running counter once in a pass, however many share it, and notes when. */
+void iio_custom_counter_update(struct iio_custom_counter *counter, u64 now)
+{
+	struct iio_custom_link link = { .counter = counter };
+
+	if (counter->stamp == now)
+		return;
+	counter->box->kind->read(&link, &link + 1, now);
+	counter->stamp = now;
+	counter->late = local_clock() - now;
+}
+
+static void stop_counter(struct iio_custom_counter *counter)
 {
 	struct iio_custom_box *box = counter->box;
 
-	if (box->registers)
-		iio_custom_guard_release(counter);
+	if (box->kind->stop)
+		box->kind->stop(counter);
 	else
 		box->source->release(box, counter->inner);
 	counter->running = false;
@@ -56,7 +176,7 @@ static void stop(struct iio_custom_counter *counter)
 	box->nr_running--;
 }
 
-static bool start(struct iio_custom_counter *counter, int index, u64 now)
+static bool start_counter(struct iio_custom_counter *counter, int index, u64 now)
 {
 	struct perf_event *inner = counter->inner;
 	struct iio_custom_box *box = counter->box;
@@ -65,14 +185,14 @@ static bool start(struct iio_custom_counter *counter, int index, u64 now)
 	if (box->source->take(box, inner, &counter->setting, index, PERF_EF_START))
 		return false;
 
-	if (box->registers) {
-		/* Another user had that counter, and the allocator found us a worse one. */
-		if (!(counter->setting.allowed & ~box->taken & BIT(inner->hw.idx))) {
-			box->source->release(box, inner);
-			return false;
-		}
-		iio_custom_guard_start(counter);
+	/* If another user has that counter, the lender may have found us a forbidden one. */
+	if (index >= 0 && !(counter->setting.allowed & ~box->taken & BIT(inner->hw.idx))) {
+		box->source->release(box, inner);
+		return false;
 	}
+	counter->index = inner->hw.idx;
+	if (box->kind->started)
+		box->kind->started(counter, now);
 	counter->stamp = now;
 	counter->late = local_clock() - now;
 	counter->running = true;
@@ -81,7 +201,7 @@ static bool start(struct iio_custom_counter *counter, int index, u64 now)
 }
 
 /* Stops the counters that nobody uses among @indexes, a mask; any of them if it is 0. */
-static bool stop_unused(struct iio_custom_box *box, u8 indexes)
+static bool stop_unused_counters(struct iio_custom_box *box, u8 indexes)
 {
 	unsigned int before = box->nr_running;
 	struct iio_custom_counter *counter;
@@ -89,15 +209,19 @@ static bool stop_unused(struct iio_custom_box *box, u8 indexes)
 	iio_custom_for_each_counter(counter, box) {
 		if (counter->running && !counter->users &&
 		    (!indexes || indexes & BIT(counter->inner->hw.idx)))
-			stop(counter);
+			stop_counter(counter);
 	}
 	return box->nr_running != before;
 }
 
 void iio_custom_box_sweep(struct iio_custom_box *box)
 {
+	lockdep_assert_irqs_disabled();
 	if (box->nr_running)
-		stop_unused(box, 0);
+		stop_unused_counters(box, 0);
+	/* Nobody looks at the freeze bit of a box that stands idle. */
+	if (!box->nr_running)
+		box->thawed = false;
 }
 
 static void note_refusal(struct iio_custom_box *box, u8 indexes, u64 now)
@@ -111,14 +235,14 @@ static void note_refusal(struct iio_custom_box *box, u8 indexes, u64 now)
 	box->refusals++;
 }
 
-static bool start_anywhere(struct iio_custom_box *box, u64 now)
+static bool start_where_source_chooses(struct iio_custom_box *box, u64 now)
 {
 	struct iio_custom_counter *counter;
 
 	iio_custom_for_each_counter(counter, box) {
-		if (!counter->users || counter->running || start(counter, -1, now))
+		if (!counter->users || counter->running || start_counter(counter, -1, now))
 			continue;
-		if (!stop_unused(box, 0) || !start(counter, -1, now)) {
+		if (!stop_unused_counters(box, 0) || !start_counter(counter, -1, now)) {
 			note_refusal(box, 0, now);
 			return false;
 		}
@@ -129,40 +253,32 @@ static bool start_anywhere(struct iio_custom_box *box, u64 now)
 /* Returns 0, -ENOSPC, or -EAGAIN when the source said no and another plan may work. */
 static int start_as_assigned(struct iio_custom_box *box, u64 now)
 {
-	struct iio_custom_counter *counters[IIO_CUSTOM_IIO_COUNTERS];
-	int index[IIO_CUSTOM_IIO_COUNTERS];
-	u8 allowed[IIO_CUSTOM_IIO_COUNTERS];
 	struct iio_custom_counter *counter;
-	bool any_unused = false;
-	unsigned int i, count;
+	struct wishes wishes;
+	unsigned int i;
 
-	iio_custom_for_each_counter(counter, box) {
-		if (!counter->running)
-			continue;
-		if (iio_custom_counter_moved(counter))
-			iio_custom_guard_follow(counter);
-		any_unused |= !counter->users;
-	}
-
-	count = iio_custom_box_wanted(box, now, counters, allowed, index);
-	if (!iio_custom_assign(allowed, index, count))
+	if (box->kind->locate)
+		box->kind->locate(box);
+	list_wishes(box, now, &wishes);
+	if (!iio_custom_assign(wishes.allowed, wishes.index, wishes.count))
 		return -ENOSPC;
 
-	for (i = 0; i < count; i++) {
-		if (counters[i]->running && counters[i]->index != index[i]) {
-			iio_custom_counter_update(counters[i], now);
-			stop(counters[i]);
+	for (i = 0; i < wishes.count; i++) {
+		counter = wishes.counters[i];
+		if (counter->running && counter->index != wishes.index[i]) {
+			iio_custom_counter_update(counter, now);
+			stop_counter(counter);
 		}
 	}
-	for (i = 0; i < count; i++) {
-		if (counters[i]->running)
+	for (i = 0; i < wishes.count; i++) {
+		counter = wishes.counters[i];
+		if (counter->running)
 			continue;
-		if (any_unused)
-			stop_unused(box, BIT(index[i]));
-		if (start(counters[i], index[i], now))
+		stop_unused_counters(box, BIT(wishes.index[i]));
+		if (start_counter(counter, wishes.index[i], now))
 			continue;
-		if (!stop_unused(box, counters[i]->setting.allowed))
-			note_refusal(box, BIT(index[i]), now);
+		if (!stop_unused_counters(box, counter->setting.allowed))
+			note_refusal(box, BIT(wishes.index[i]), now);
 		return -EAGAIN;
 	}
 	return 0;
@@ -176,8 +292,10 @@ bool iio_custom_box_start(struct iio_custom_box *box, u64 now)
 {
 	int err;
 
-	if (!box->registers)
-		return start_anywhere(box, now);
+	lockdep_assert_irqs_disabled();
+	/* On any one box, either all settings name their counters or none does. */
+	if (!box->in_use[0]->setting.allowed)
+		return start_where_source_chooses(box, now);
 
 	do {
 		err = start_as_assigned(box, now);

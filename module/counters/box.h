@@ -1,35 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A box and its counters. Everything here runs on the CPU that reads the
- * box's die, with interrupts off, so nothing is locked.
+ * A box and its counters. Except where it says otherwise, everything in this
+ * folder runs on the CPU that reads the box's die, with interrupts off, so
+ * nothing is locked.
  */
 #ifndef IIO_CUSTOM_BOX_H
 #define IIO_CUSTOM_BOX_H
 
-#include <linux/compiler.h>
-#include <linux/types.h>
+#include <linux/perf_event.h>
 
+#include "lender/ask.h"
 #include "platforms/platform.h"
 
-/* Enough for a full box on its way out beside a full box on its way in */
-#define IIO_CUSTOM_IIO_COUNTER_OBJECTS	(2 * IIO_CUSTOM_IIO_COUNTERS)
+/* The most counter objects that any kind of box needs */
 #define IIO_CUSTOM_COUNTER_OBJECTS	24
 
-struct iio_custom_source;
-struct perf_event;
-struct pmu;
-
-/* What a counter counts. Requests with equal settings share one counter. */
-struct iio_custom_setting {
-	u64 config;
-	u64 config1;
-	u64 config2;
-	u8 allowed;			/* counters that can; 0 if the source chooses */
-};
+struct iio_custom_box;
 
 struct iio_custom_counter {
 	struct iio_custom_box *box;
-	struct perf_event *inner;	/* the source's state; NULL on a stand-in */
+	struct perf_event *inner;	/* where the source keeps its state */
 	struct iio_custom_setting setting;
 	unsigned int users;		/* at 0 it runs on until it is swept or displaced */
 	bool running;
@@ -38,11 +28,62 @@ struct iio_custom_counter {
 	u64 stamp;			/* the pass that last updated @total */
 	s64 late;			/* how long after @stamp that pass really got to it */
 
-	/* IIO only: the hardware as we last saw it */
+	/* The hardware as we last saw it, where we read the MSRs ourselves */
 	int index;
-	u64 tag;			/* changes when the kernel's driver moves the counter */
+	u64 tag;			/* changes when the lender moves the counter */
 	u64 raw;
 	u64 control;
+};
+
+/* One of the boxes that an event adds up */
+struct iio_custom_link {
+	struct iio_custom_box *box;
+	struct iio_custom_counter *counter;	/* while the event is on the hardware */
+};
+
+struct iio_custom_reading {
+	u64 sum;			/* of the counters' totals */
+	unsigned int faults;		/* nonzero if one of their boxes has a fault */
+};
+
+/* What differs between kinds of box. Only @read is required. */
+struct iio_custom_box_kind {
+	/* Enough for a full box on its way out beside a full box on its way in */
+	unsigned int counter_objects;
+	/* A setting that one lender accepts is accepted by all, and none ever goes. */
+	bool lenders_are_alike;
+
+	/* Updates the counters from @link up to @end. A sample spends most of its time here. */
+	struct iio_custom_reading (*read)(const struct iio_custom_link *link,
+					  const struct iio_custom_link *end, u64 now);
+	/* Called once the source has started @counter. */
+	void (*started)(struct iio_custom_counter *counter, u64 now);
+	/* Gives @counter back in place of the source's release(). */
+	void (*stop)(struct iio_custom_counter *counter);
+	/* Catches up with the counters that the lender has moved. */
+	void (*locate)(struct iio_custom_box *box);
+	/* Sets box->fault if another program has written a control or, if @freeze, frozen it. */
+	void (*check)(struct iio_custom_box *box, u64 now, bool freeze);
+	/* The same for the registers that the @count boxes of a die share */
+	void (*check_die)(struct iio_custom_box *boxes, unsigned int count, u64 now, bool poll);
+	/* At open, on any CPU: whether the counters reserved on @trial fit an empty @box. */
+	int (*check_group)(struct iio_custom_box *box, struct iio_custom_box *trial,
+			   struct perf_event *event);
+};
+
+/*
+ * Where counters come from. A source keeps a counter's state in a private perf
+ * event. On an IIO box it leaves the counter's number in hw.idx, its MSRs in
+ * hw.config_base and hw.event_base, and its first value in hw.prev_count.
+ */
+struct iio_custom_source {
+	/*
+	 * Takes a counter, number @index if possible (-1: any), or fails because
+	 * other users have it. Without PERF_EF_START in @flags it writes nothing.
+	 */
+	int (*take)(struct iio_custom_box *box, struct perf_event *inner,
+		    const struct iio_custom_setting *setting, int index, int flags);
+	void (*release)(struct iio_custom_box *box, struct perf_event *inner);
 };
 
 enum iio_custom_fault {
@@ -51,11 +92,17 @@ enum iio_custom_fault {
 	IIO_CUSTOM_OVERWRITTEN,		/* another program wrote the registers */
 };
 
+/* In a mask of boxes. Boxes that share a bit only cause each other needless work. */
+#define IIO_CUSTOM_BOX_BIT(id)	BIT_ULL((id) % 64)
+#define IIO_CUSTOM_ALL_BOXES	U64_MAX
+
 struct iio_custom_box {
 	u16 id;
 	u8 die;
-	const struct iio_custom_source *source;		/* NULL: a stand-in for another die's */
-	struct pmu *lender;				/* the kernel's PMU, if borrowed */
+	u64 bit;
+	const struct iio_custom_box_kind *kind;
+	const struct iio_custom_source *source;
+	struct pmu *lender;		/* the kernel's PMU, if the source borrows */
 
 	/* An open on any CPU may add to these, under the die's open_lock. */
 	unsigned int nr_counters;
@@ -72,11 +119,13 @@ struct iio_custom_box {
 	u8 refusals;
 
 	enum iio_custom_fault fault;	/* voids what was counted since the last update */
+	u8 taken;			/* counters that are not ours to use */
 
 	/* IIO only; see guard.c */
+	const struct iio_custom_layout *layout;
 	const struct iio_custom_box_registers *registers;
 	u64 range;			/* the largest value of a counter */
-	u8 taken;			/* counters that are not ours to use */
+	bool thawed;
 	u8 next_check;
 	u64 trusted_until;
 	u64 watched_at;
@@ -96,25 +145,14 @@ static inline void iio_custom_box_rest(struct iio_custom_box *box)
 	box->next_check = 0;
 }
 
-static inline bool iio_custom_same_setting(const struct iio_custom_setting *a,
-					   const struct iio_custom_setting *b)
-{
-	return a->config == b->config && a->config1 == b->config1 && a->config2 == b->config2;
-}
-
-/* assign.c */
-bool iio_custom_assign(const u8 *allowed, int *index, unsigned int count);
-unsigned int iio_custom_box_wanted(struct iio_custom_box *box, u64 now,
-				   struct iio_custom_counter **counters, u8 *allowed, int *index);
+int iio_custom_box_provide(struct iio_custom_box *box, unsigned int events);
+void iio_custom_box_free(struct iio_custom_box *box);
 struct iio_custom_counter *iio_custom_box_reserve(struct iio_custom_box *box,
 						  const struct iio_custom_setting *setting,
 						  u64 now);
-
-/* box.c */
-int iio_custom_box_provide(struct iio_custom_box *box, unsigned int events);
-void iio_custom_box_free(struct iio_custom_box *box);
 bool iio_custom_box_start(struct iio_custom_box *box, u64 now);
 void iio_custom_box_restore(struct iio_custom_box *box, u64 now);
 void iio_custom_box_sweep(struct iio_custom_box *box);
+void iio_custom_counter_update(struct iio_custom_counter *counter, u64 now);
 
 #endif /* IIO_CUSTOM_BOX_H */

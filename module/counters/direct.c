@@ -4,14 +4,6 @@
 #include "guard.h"
 #include "source.h"
 
-/* Fails if the box that the tables promise is not there. */
-int iio_custom_direct_probe(const struct iio_custom_box *box, unsigned int cpu)
-{
-	u64 value;
-
-	return rdmsrq_safe_on_cpu(cpu, box->registers->box_control, &value);
-}
-
 static int direct_take(struct iio_custom_box *box, struct perf_event *inner,
 		       const struct iio_custom_setting *setting, int index, int flags)
 {
@@ -23,12 +15,12 @@ static int direct_take(struct iio_custom_box *box, struct perf_event *inner,
 	hw->state = PERF_HES_STOPPED;
 
 	/* With no allocator to ask, the control itself is the only sign of another user. */
-	if (iio_custom_control_is_busy(native_rdmsrq(hw->config_base)))
+	if (iio_custom_control_is_busy(box, native_rdmsrq(hw->config_base)))
 		return -EBUSY;
 
 	if (flags & PERF_EF_START) {
 		local64_set(&hw->prev_count, native_rdmsrq(hw->event_base));
-		wrmsrq(hw->config_base, setting->config | iio_custom_layout()->enable);
+		wrmsrq(hw->config_base, setting->config | box->layout->enable);
 		hw->state = 0;
 	}
 	return 0;

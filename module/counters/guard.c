@@ -7,8 +7,12 @@
  * come from any context; the die's next pass then clears the box.
  */
 
+#include <linux/irq_work.h>
+#include <linux/percpu.h>
+#include <linux/ratelimit.h>
+#include <linux/workqueue.h>
+
 #include "guard.h"
-#include "source.h"
 
 /* pcm-iio moves on every 75 ms, and at longer intervals if asked to. */
 #define QUIET_NS	(2 * NSEC_PER_SEC)
@@ -16,46 +20,72 @@
 #define RETRY_NS	(30 * NSEC_PER_SEC)
 #define WATCH_NS	(50 * NSEC_PER_MSEC)
 
-static void remember(struct iio_custom_counter *counter)
+static DEFINE_PER_CPU(u64, die_thawed_at);
+static u32 overwritten_stack;
+
+/*
+ * Keeps the register in the lower half of its range, and away from zero. It
+ * then never wraps and a reset takes it a long way back, so any step back is a
+ * reset. A move is due once in hours, and misses the events of one MSR access.
+ */
+static void guard_keep_in_range(struct iio_custom_counter *counter)
+{
+	struct perf_event *inner = counter->inner;
+	u64 range = counter->box->range;
+
+	if (counter->raw > range >> 8 && counter->raw <= range / 2)
+		return;
+	counter->raw = range / 4 + 1;
+	wrmsrq(inner->hw.event_base, counter->raw);
+	local64_set(&inner->hw.prev_count, counter->raw);
+	local64_set(&inner->count, counter->total);
+}
+
+static void guard_remember(struct iio_custom_counter *counter)
 {
 	struct hw_perf_event *hw = &counter->inner->hw;
 
 	counter->index = hw->idx;
 	counter->tag = hw->last_tag;
 	counter->raw = local64_read(&hw->prev_count);
-	/* As it reads back: reserved bits need not be as written. */
+	guard_keep_in_range(counter);
+	/* Reserved bits need not read back as they were written. */
 	counter->control = native_rdmsrq(hw->config_base);
 }
 
-static void thaw(u32 msr)
+/* One write in a pass serves all the boxes of the die. */
+static void guard_thaw_die(const struct iio_custom_box *box, u64 now)
 {
-	u64 control = native_rdmsrq(msr);
+	u32 msr = box->registers->global_control;
+	u64 control;
 
-	if (control & iio_custom_layout()->freeze)
-		wrmsrq(msr, control & ~iio_custom_layout()->freeze);
+	if (__this_cpu_read(die_thawed_at) == now)
+		return;
+	__this_cpu_write(die_thawed_at, now);
+
+	if (box->layout->thaw_msr) {
+		wrmsrq_safe(box->layout->thaw_msr, box->layout->thaw);
+	} else if (msr) {
+		control = native_rdmsrq(msr);
+		if (control & box->layout->freeze)
+			wrmsrq(msr, control & ~box->layout->freeze);
+	}
 }
 
 /* Call once the source has started the counter. */
-void iio_custom_guard_start(struct iio_custom_counter *counter)
+void iio_custom_guard_start(struct iio_custom_counter *counter, u64 now)
 {
-	struct hw_perf_event *hw = &counter->inner->hw;
 	struct iio_custom_box *box = counter->box;
+	u32 msr = box->registers->box_control;
 
-	/*
-	 * A counter that is reset near zero soon passes its old value, and the
-	 * reset goes unseen. Once moved up, it stays there until the next reset.
-	 */
-	if (local64_read(&hw->prev_count) <= box->range >> 8) {
-		local64_set(&hw->prev_count, box->range / 4 + 1);
-		wrmsrq(hw->event_base, box->range / 4 + 1);
-	}
-	remember(counter);
+	guard_remember(counter);
+	if (box->thawed)
+		return;
 
-	if (!box->nr_running) {
-		thaw(box->registers->box_control);
-		if (box->registers->global_control)
-			thaw(box->registers->global_control);
-	}
+	/* Another program may have left the box frozen, and the bit need not read back. */
+	wrmsrq(msr, native_rdmsrq(msr) & ~box->layout->freeze);
+	guard_thaw_die(box, now);
+	box->thawed = true;
 }
 
 /* Gives the counter back. Sources write the control, which may be another program's by now. */
@@ -72,21 +102,24 @@ void iio_custom_guard_release(struct iio_custom_counter *counter)
 		wrmsrq(msr, found);
 }
 
-/*
- * A reset takes the counter back, and so does a wrap. Between two polls it
- * covers a tiny part of its range, so only a short step can really pass zero.
- */
-void iio_custom_guard_long_step(struct iio_custom_counter *counter, s64 difference)
+/* A reset shows as a step of more than half the range, whether or not it was masked. */
+static bool guard_take_step(struct iio_custom_counter *counter, u64 step)
 {
-	u64 range = counter->box->range, step = difference & range;
-
-	if (step > (difference < 0 ? range >> 6 : range / 2))
+	if (step > counter->box->range / 2) {
 		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
-	else
-		counter->total += step;
+		return false;
+	}
+	counter->total += step;
+	return true;
 }
 
-/* Catches up with a counter that the kernel's allocator moved to make room for another. */
+void iio_custom_guard_long_step(struct iio_custom_counter *counter, u64 step)
+{
+	if (guard_take_step(counter, step))
+		guard_keep_in_range(counter);
+}
+
+/* Catches up with a counter that the lender moved to make room for another. */
 void iio_custom_guard_follow(struct iio_custom_counter *counter)
 {
 	struct perf_event *inner = counter->inner;
@@ -97,38 +130,73 @@ void iio_custom_guard_follow(struct iio_custom_counter *counter)
 		return;
 
 	inner->pmu->read(inner);
-	iio_custom_guard_long_step(counter, local64_read(&inner->count) - counter->total);
-	remember(counter);
+	guard_take_step(counter, local64_read(&inner->count) - counter->total);
+	guard_remember(counter);
 
 	if (!(counter->setting.allowed & ~box->taken & BIT(counter->index)) && !box->fault)
 		box->fault = IIO_CUSTOM_UNRELIABLE;
 }
 
-void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now)
+void iio_custom_guard_locate(struct iio_custom_box *box)
 {
 	struct iio_custom_counter *counter;
 
-	iio_custom_for_each_counter(counter, box) {
-		if (!counter->running)
-			continue;
-		if (iio_custom_counter_moved(counter))
+	iio_custom_for_each_counter(counter, box)
+		if (counter->running && iio_custom_counter_moved(counter))
 			iio_custom_guard_follow(counter);
-		else if (native_rdmsrq(counter->inner->hw.config_base) != counter->control)
-			box->fault = IIO_CUSTOM_OVERWRITTEN;
+}
+
+static void guard_check_counter(struct iio_custom_counter *counter)
+{
+	struct hw_perf_event *hw = &counter->inner->hw;
+	u64 before = counter->raw;
+
+	if (iio_custom_counter_moved(counter)) {
+		iio_custom_guard_follow(counter);
+	} else if (native_rdmsrq(hw->config_base) != counter->control) {
+		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
+	} else if (before > counter->box->range / 2) {
+		counter->raw = native_rdmsrq(hw->event_base);
+		iio_custom_guard_long_step(counter, counter->raw - before);
 	}
-	if (native_rdmsrq(box->registers->box_control) & iio_custom_layout()->freeze)
+}
+
+void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now, bool freeze)
+{
+	struct iio_custom_counter *counter;
+
+	iio_custom_for_each_counter(counter, box)
+		if (counter->running)
+			guard_check_counter(counter);
+	if (freeze && native_rdmsrq(box->registers->box_control) & box->layout->freeze)
 		box->fault = IIO_CUSTOM_OVERWRITTEN;
 	box->trusted_until = now + IIO_CUSTOM_TRUST_NS;
 }
 
-bool iio_custom_guard_die_is_frozen(const struct iio_custom_box *box)
+/*
+ * Up to Ice Lake the freeze of a die cannot be read back, and LIKWID leaves it
+ * set. Undoing it at every poll keeps that from stopping a monitor for good.
+ */
+void iio_custom_guard_check_die(struct iio_custom_box *boxes, unsigned int count, u64 now,
+				bool poll)
 {
-	return box->registers->global_control &&
-	       native_rdmsrq(box->registers->global_control) & iio_custom_layout()->freeze;
+	u32 msr = boxes->registers->global_control;
+	bool frozen = msr && native_rdmsrq(msr) & boxes->layout->freeze;
+	struct iio_custom_box *box;
+
+	if (!frozen && !(poll && boxes->layout->thaw_msr))
+		return;
+
+	for (box = boxes; box < boxes + count && box->kind == boxes->kind; box++) {
+		if (box->nr_running && frozen)
+			box->fault = IIO_CUSTOM_OVERWRITTEN;
+		else if (box->nr_running)
+			guard_thaw_die(box, now);
+	}
 }
 
 /* Returns which controls others use, and whether any of those changed since the last look. */
-static u8 look_at_controls(struct iio_custom_box *box, u64 now, bool *changed)
+static u8 guard_look_at_controls(struct iio_custom_box *box, u64 now, bool *changed)
 {
 	struct iio_custom_counter *counter;
 	u8 busy = 0, ours = 0;
@@ -143,7 +211,7 @@ static u8 look_at_controls(struct iio_custom_box *box, u64 now, bool *changed)
 		u64 control = native_rdmsrq(box->registers->control + i);
 
 		seen = rol64(seen, 13) ^ control;
-		if (iio_custom_control_is_busy(control))
+		if (iio_custom_control_is_busy(box, control))
 			busy |= BIT(i);
 	}
 	*changed = seen != box->controls_seen;
@@ -152,18 +220,42 @@ static u8 look_at_controls(struct iio_custom_box *box, u64 now, bool *changed)
 	return busy & ~ours;
 }
 
+static void log_overwrite(struct work_struct *work)
+{
+	static DEFINE_RATELIMIT_STATE(once_a_minute, 60 * HZ, 1);
+	u32 stack = READ_ONCE(overwritten_stack);
+
+	ratelimit_set_flags(&once_a_minute, RATELIMIT_MSG_ON_RELEASE);
+	if (__ratelimit(&once_a_minute))
+		pr_warn("stack %u.%u: another program (pcm-iio? LIKWID?) wrote the counters; not counting until it stops\n",
+			stack >> 16, stack & U16_MAX);
+}
+
+static DECLARE_WORK(log_work, log_overwrite);
+
+static void schedule_log(struct irq_work *work)
+{
+	schedule_work(&log_work);
+}
+
+/* A pass may run under the runqueue's lock, where printing or waking a worker can deadlock. */
+static DEFINE_IRQ_WORK(log_irq_work, schedule_log);
+
+void iio_custom_guard_exit(void)
+{
+	irq_work_sync(&log_irq_work);
+	flush_work(&log_work);
+}
+
 /* Call when none of our counters runs on a box that had a fault. */
 void iio_custom_guard_recover(struct iio_custom_box *box, u64 now)
 {
-	static DEFINE_RATELIMIT_STATE(once_a_minute, 60 * HZ, 1);
 	bool changed;
 
 	if (box->fault == IIO_CUSTOM_OVERWRITTEN) {
-		ratelimit_set_flags(&once_a_minute, RATELIMIT_MSG_ON_RELEASE);
-		if (__ratelimit(&once_a_minute))
-			pr_warn("stack %u.%u: another program (pcm-iio? LIKWID?) wrote the counters; not counting until it stops\n",
-				box->die, box->id);
-		look_at_controls(box, now, &changed);
+		WRITE_ONCE(overwritten_stack, box->die << 16 | box->id);
+		irq_work_queue(&log_irq_work);
+		guard_look_at_controls(box, now, &changed);
 		box->taken = IIO_CUSTOM_ANY_COUNTER;
 		box->quiet_at = now + QUIET_NS;
 		box->retry_at = now + RETRY_NS;
@@ -177,10 +269,10 @@ void iio_custom_guard_watch(struct iio_custom_box *box, u64 now)
 	bool changed;
 	u8 busy;
 
-	if (!box->taken || now - box->watched_at < WATCH_NS)
+	if (now - box->watched_at < WATCH_NS)
 		return;
 
-	busy = look_at_controls(box, now, &changed);
+	busy = guard_look_at_controls(box, now, &changed);
 	if (box->quiet_at && changed)
 		box->quiet_at = min(now + QUIET_NS, box->retry_at);
 	if (now >= box->quiet_at) {

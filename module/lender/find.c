@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the kernel's own PMUs. */
 
+#include <linux/cpu.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/string.h>
 
+#include "common/names.h"
 #include "find.h"
 
 #define LENDER_PREFIX	"uncore_"
@@ -16,7 +18,7 @@ static bool lenders_allowed;
 static struct module *lender_module;
 
 /* The bus is not exported, but every PMU is on it, and the software PMU is always there. */
-int iio_custom_kernel_pmu_init(void)
+int iio_custom_lenders_init(void)
 {
 	struct perf_event_attr attr = {
 		.type		= PERF_TYPE_SOFTWARE,
@@ -26,7 +28,10 @@ int iio_custom_kernel_pmu_init(void)
 	};
 	struct perf_event *event;
 
+	/* A task can still be running on a CPU that perf has already given up. */
+	cpus_read_lock();
 	event = perf_event_create_kernel_counter(&attr, raw_smp_processor_id(), NULL, NULL, NULL);
+	cpus_read_unlock();
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	event_source_bus = event->pmu->dev->bus;
@@ -64,11 +69,12 @@ struct search {
 	void *data;
 };
 
-static int visit(struct device *dev, void *data)
+static int visit_lender(struct device *dev, void *data)
 {
 	struct pmu *pmu = dev_get_drvdata(dev);
 	struct search *search = data;
-	char unit[48], *suffix;
+	char unit[IIO_CUSTOM_UNIT_SIZE];
+	size_t stem;
 	int box = 0;
 
 	if (!strstarts(dev_name(dev), LENDER_PREFIX) || pmu->module != lender_module ||
@@ -76,9 +82,9 @@ static int visit(struct device *dev, void *data)
 		return 0;
 
 	/* A unit with a single box has no number. */
-	suffix = strrchr(unit, '_');
-	if (suffix && !kstrtoint(suffix + 1, 10, &box))
-		*suffix = '\0';
+	stem = iio_custom_stem_length(unit);
+	if (unit[stem] && !kstrtoint(unit + stem + 1, 10, &box))
+		unit[stem] = '\0';
 
 	if (search->unit && strcmp(search->unit, unit))
 		return 0;
@@ -90,5 +96,5 @@ int iio_custom_visit_lenders(const char *unit, iio_custom_lender_fn *fn, void *d
 {
 	struct search search = { .unit = unit, .fn = fn, .data = data };
 
-	return lenders_allowed ? bus_for_each_dev(event_source_bus, NULL, &search, visit) : 0;
+	return lenders_allowed ? bus_for_each_dev(event_source_bus, NULL, &search, visit_lender) : 0;
 }

@@ -4,13 +4,21 @@
 #include "iio_custom.h"
 #include "platform.h"
 
-static const struct iio_custom_layout layout = {
-	.ch_mask	= IIO_CUSTOM_CH_MASK,
-	.fc_mask	= IIO_CUSTOM_FC_MASK,
-	.enable		= BIT_ULL(22),
-	.freeze		= BIT_ULL(8),
-	.parts		= 8,
+#define ICX_LAYOUT				\
+	.ch_mask	= IIO_CUSTOM_CH_MASK,	\
+	.fc_mask	= IIO_CUSTOM_FC_MASK,	\
+	.enable		= BIT_ULL(22),		\
+	.freeze		= BIT_ULL(8),		\
+	.parts		= 8
+
+static const struct iio_custom_layout icx_layout = {
+	ICX_LAYOUT,
+	.thaw_msr	= 0x700,
+	.thaw		= BIT_ULL(61),
 };
+
+/* No source gives its global control. */
+static const struct iio_custom_layout snr_layout = { ICX_LAYOUT };
 
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x02, 0, 0x3 },
@@ -44,7 +52,6 @@ static const struct iio_custom_portable_event *const events[] = {
 };
 
 #define ICX_FAMILY					\
-	.layout		= &layout,			\
 	.constraints	= constraints,			\
 	.events		= events,			\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_STACK
@@ -71,6 +78,7 @@ static const struct iio_custom_port_rule icx_ports[] = {
 const struct iio_custom_platform iio_custom_icx = {
 	ICX_FAMILY,
 	.identifier	= "icx",
+	.layout		= &icx_layout,
 	.boxes		= icx_boxes,
 	.ubox_id	= 0x3450,
 	.stacks		= icx_stacks,
@@ -99,6 +107,7 @@ static const struct iio_custom_port_rule icx_d_ports[] = {
 const struct iio_custom_platform iio_custom_icx_d = {
 	ICX_FAMILY,
 	.identifier	= "icx-d",
+	.layout		= &icx_layout,
 	.boxes		= icx_boxes,
 	.stacks		= icx_d_stacks,
 	.ports		= icx_d_ports,
@@ -128,6 +137,7 @@ static const struct iio_custom_port_rule snr_ports[] = {
 const struct iio_custom_platform iio_custom_snr = {
 	ICX_FAMILY,
 	.identifier	= "snr",
+	.layout		= &snr_layout,
 	.boxes		= snr_boxes,
 	.stacks		= snr_stacks,
 	.ports		= snr_ports,

@@ -56,6 +56,8 @@ struct iio_custom_layout {
 	u64 fc_mask;
 	u64 enable;			/* 0 where writing the event starts it */
 	u64 freeze;			/* in the box control and the global one */
+	u32 thaw_msr;			/* a global control that cannot be read back; or 0 */
+	u64 thaw;			/* what to write there */
 	u8 parts;
 };
 

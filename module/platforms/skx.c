@@ -9,6 +9,8 @@ static const struct iio_custom_layout layout = {
 	.fc_mask	= IIO_CUSTOM_SKX_FC_MASK,
 	.enable		= BIT_ULL(22),
 	.freeze		= BIT_ULL(8),
+	.thaw_msr	= 0x700,
+	.thaw		= BIT_ULL(61),
 	.parts		= 4,
 };
 

@@ -1,246 +1,176 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Refuses, at open, an event or a group that could not be counted truthfully. */
+/* Refuses, at open, an event or a group that could never be counted. */
 
-#include <linux/slab.h>
+#include <linux/capability.h>
 #include <linux/smp.h>
 
+#include "common/refuse.h"
+#include "counters/trial.h"
+#include "fit.h"
 #include "iio_custom.h"
 #include "lender/find.h"
-#include "pmu.h"
-#include "refuse.h"
-#include "counters/source.h"
 
-struct trial {
+struct fit {
 	struct iio_custom_request *request;
+	struct iio_custom_trial *trial;
 	bool uniform;			/* its boxes all get the same events of the group */
-	unsigned int most;		/* counters that the group needs on any one of them */
 	struct iio_custom_box *full;
-
-	/* The different settings that the group needs on one box */
-	unsigned int count;
-	const struct iio_custom_setting *settings[IIO_CUSTOM_COUNTER_OBJECTS];
-	u8 allowed[IIO_CUSTOM_COUNTER_OBJECTS];
-	int index[IIO_CUSTOM_COUNTER_OBJECTS];
-
-	unsigned int nr_scratch;
-	struct perf_event *scratch[IIO_CUSTOM_COUNTER_OBJECTS];
 };
 
-static bool note_setting(struct trial *trial, const struct iio_custom_setting *setting)
+static __always_inline int fit_add_member(struct fit *fit, struct perf_event *member,
+					  const struct iio_custom_box *box)
 {
-	unsigned int i;
+	const struct iio_custom_selection *own = &fit->request->selection, *other;
 
-	for (i = 0; i < trial->count; i++)
-		if (iio_custom_same_setting(trial->settings[i], setting))
-			return true;
-	if (i == ARRAY_SIZE(trial->settings))
-		return false;
-
-	trial->settings[i] = setting;
-	trial->allowed[i] = setting->allowed;
-	trial->index[i] = -1;
-	trial->count++;
-	return true;
-}
-
-static __always_inline int note_member(struct trial *trial, struct perf_event *member,
-				       const struct iio_custom_box *box)
-{
-	struct iio_custom_request *other = member->pmu_private, *request = trial->request;
-
-	if (member->pmu != request->event->pmu)
+	if (member->pmu != fit->request->event->pmu)
 		return is_software_event(member) ? 0 : -EXDEV;
-	if (!(other->boxes & request->boxes))
+
+	other = &((struct iio_custom_request *)member->pmu_private)->selection;
+	if (!(other->boxes & own->boxes))
 		return 0;
-	if (request->boxes & ~other->boxes || other->only_die != request->only_die)
-		trial->uniform = false;
-	if (!iio_custom_covers(other->only_die, other->boxes, box))
+	if (own->boxes & ~other->boxes || other->only_die != own->only_die)
+		fit->uniform = false;
+	if (!box || !iio_custom_covers(other, box))
 		return 0;
-	return note_setting(trial, &other->setting) ? 0 : -EINVAL;
+	return iio_custom_trial_add(fit->trial, &other->setting) ? 0 : -EINVAL;
 }
 
-/* Lists what the group needs on @box. On an IIO box, also finds each setting a counter. */
-static int plan(struct trial *trial, const struct iio_custom_box *box)
+/* Fills the trial with what the group needs on @box, which is NULL for an event with none here. */
+static int fit_plan(struct fit *fit, const struct iio_custom_box *box)
 {
-	struct perf_event *event = trial->request->event, *leader = event->group_leader, *sibling;
-	int err = 0;
+	struct perf_event *event = fit->request->event, *leader = event->group_leader, *sibling;
+	int err;
 
-	trial->count = 0;
-	note_setting(trial, &trial->request->setting);
-	if (event != leader) {
-		err = note_member(trial, leader, box);
-		for_each_sibling_event(sibling, leader)
-			err = err ?: note_member(trial, sibling, box);
-	}
-	trial->most = max(trial->most, trial->count);
+	iio_custom_trial_clear(fit->trial);
+	iio_custom_trial_add(fit->trial, &fit->request->selection.setting);
+	if (event == leader)
+		return 0;
 
-	if (err || !box->registers)
-		return err;
-	return iio_custom_assign(trial->allowed, trial->index, trial->count) ? 0 : -EINVAL;
+	err = fit_add_member(fit, leader, box);
+	for_each_sibling_event(sibling, leader)
+		err = err ?: fit_add_member(fit, sibling, box);
+	return err;
 }
 
-static int provide_scratch(struct trial *trial)
+static int fit_check_group_on(struct fit *fit, struct iio_custom_box *box)
 {
-	for (; trial->nr_scratch < trial->most; trial->nr_scratch++) {
-		trial->scratch[trial->nr_scratch] = kzalloc_obj(struct perf_event);
-		if (!trial->scratch[trial->nr_scratch])
-			return -ENOMEM;
-	}
-	return 0;
-}
+	int err = fit_plan(fit, box);
 
-static int check_group_on(struct trial *trial, struct iio_custom_box *box)
-{
-	int err = plan(trial, box);
-
-	if (!err && !box->registers && trial->count > 1)
-		err = provide_scratch(trial) ?:
-		      iio_custom_lender_check_group(box->lender, trial->request->event,
-						    trial->settings, trial->count, trial->scratch);
 	if (err == -EXDEV)
 		return iio_custom_refuse(-EINVAL, "the group has an event of another hardware PMU");
+	if (!err && box)
+		err = iio_custom_trial_fits(fit->trial, box, fit->request->event);
 	if (err == -EINVAL)
 		return iio_custom_refuse(err, "the group can never fit on box %u of die %u",
 					 box->id, box->die);
 	return err;
 }
 
-/* The stand-ins too, so that a group is refused on every die or on none. */
-static int check_group(struct trial *trial)
+static int fit_check_group(struct fit *fit)
 {
-	struct iio_custom_request *request = trial->request;
-	unsigned int i = 0;
-	int err;
+	struct iio_custom_link *link;
 
-	do {
-		err = check_group_on(trial, request->links[i].box);
-	} while (!err && !trial->uniform && ++i < request->nr_links);
-	return err;
+	if (fit->request->links == fit->request->links_end)
+		return fit_check_group_on(fit, NULL);
+
+	iio_custom_for_each_link(link, fit->request) {
+		int err = fit_check_group_on(fit, link->box);
+
+		if (err || fit->uniform)
+			return err;
+	}
+	return 0;
 }
 
-/* Skipping a box that fails would give a short sum. IIO boxes are alike, and never go. */
-static int check_lenders(struct iio_custom_request *request)
+/* Skipping a box that fails would give a short sum. */
+static int fit_check_lenders(struct iio_custom_request *request)
 {
-	unsigned int i, cpu = request->event->cpu;
-	int err = 0;
+	struct iio_custom_link *link;
 
-	for (i = 0; i < request->nr_local && !err; i++) {
-		struct iio_custom_box *box = request->links[i].box;
-		struct pmu *lender = READ_ONCE(box->lender);
+	iio_custom_for_each_link(link, request) {
+		struct pmu *lender = READ_ONCE(link->box->lender);
+		int err;
 
 		if (!lender)
 			continue;
-		err = iio_custom_lender_check(lender, cpu, &request->setting);
-		if (box->registers)
-			break;
+		err = iio_custom_lender_check(lender, request->event->cpu,
+					      &request->selection.setting);
+		if (err || request->kind->lenders_are_alike)
+			return err;
 	}
-	return err;
+	return 0;
 }
 
-/* When another user has counter @index, the lender may offer one that cannot count the event. */
-static bool take_allowed(struct trial *trial, struct iio_custom_box *box, unsigned int i, int index)
+static void fit_find_full_box(void *data)
 {
-	if (box->source->take(box, trial->scratch[i], trial->settings[i], index, 0))
-		return false;
-	if (trial->allowed[i] & BIT(trial->scratch[i]->hw.idx))
-		return true;
-	box->source->release(box, trial->scratch[i]);
-	return false;
-}
+	struct fit *fit = data;
+	struct iio_custom_link *link;
 
-static bool take_any(struct trial *trial, struct iio_custom_box *box, unsigned int i, u8 *used)
-{
-	unsigned long candidates = trial->allowed[i] & ~*used;
-	int index = trial->index[i];
-
-	if (!box->registers)
-		return !box->source->take(box, trial->scratch[i], trial->settings[i], -1, 0);
-
-	while (!take_allowed(trial, box, i, index)) {
-		candidates &= ~BIT(index);
-		if (!candidates)
-			return false;
-		index = __ffs(candidates);
-	}
-	*used |= BIT(index);
-	return true;
-}
-
-static bool has_room(struct trial *trial, struct iio_custom_box *box)
-{
-	struct iio_custom_counter *counter;
-	u8 wanted = 0, used = 0;
-	unsigned int i, taken;
-
-	if (!trial->uniform)
-		plan(trial, box);
-	for (i = 0; i < trial->count; i++)
-		wanted |= trial->allowed[i];
-
-	/* Where we hold counters already, the group can have its turn on those. */
-	iio_custom_for_each_counter(counter, box)
-		if (counter->running && (!wanted || wanted & BIT(counter->inner->hw.idx)))
-			return true;
-
-	for (taken = 0; taken < trial->count; taken++)
-		if (!take_any(trial, box, taken, &used))
-			break;
-	for (i = 0; i < taken; i++)
-		box->source->release(box, trial->scratch[i]);
-	return taken == trial->count;
-}
-
-static void find_full_box(void *data)
-{
-	struct trial *trial = data;
-	struct iio_custom_request *request = trial->request;
-	unsigned int i;
-
-	if (!iio_custom_this_sched(request->event->pmu)->die)
+	if (!iio_custom_this_sched(fit->request->event->pmu)->die)
 		return;
-	for (i = 0; i < request->nr_local && !trial->full; i++)
-		if (!has_room(trial, request->links[i].box))
-			trial->full = request->links[i].box;
+
+	iio_custom_for_each_link(link, fit->request) {
+		if (!fit->uniform)
+			fit_plan(fit, link->box);
+		if (!iio_custom_trial_has_room(fit->trial, link->box)) {
+			fit->full = link->box;
+			return;
+		}
+	}
 }
 
-static bool only_we_borrow(const struct iio_custom_request *request)
+static bool others_may_hold_counters(const struct iio_custom_request *request)
 {
-	unsigned int i;
+	const struct iio_custom_link *link;
 
-	for (i = 0; i < request->nr_local; i++)
-		if (!READ_ONCE(request->links[i].box->lender))
-			return false;
-	return !iio_custom_lenders_have_users();
+	iio_custom_for_each_link(link, request)
+		if (!READ_ONCE(link->box->lender) || READ_ONCE(link->box->taken))
+			return true;
+	return iio_custom_lenders_have_users();
 }
 
 /*
- * If one die never runs, perf scales up the other dies' counts and prints that.
- * The core checks permissions after event_init(), so the trial starts nothing.
+ * One full box keeps a whole total from being counted, and an error says why.
+ * The core checks permission only after event_init(), and exports no way to do
+ * it here, so only a privileged caller gets to interrupt the die's CPU.
  */
-static int check_room(struct trial *trial)
+static bool fit_needs_room_check(const struct iio_custom_request *request)
 {
-	struct iio_custom_request *request = trial->request;
-	bool free_running = request->setting.config != IIO_CUSTOM_FIXED_EVENT &&
-			    (request->setting.config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
+	u64 config = request->selection.setting.config;
+	bool free_running = config != IIO_CUSTOM_FIXED_EVENT &&
+			    (config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
 
-	if (!request->spans || free_running || only_we_borrow(request))
-		return 0;
-	if (provide_scratch(trial))
+	return request->total && request->selection.only_die < 0 && !free_running &&
+	       others_may_hold_counters(request) && perfmon_capable();
+}
+
+static int fit_check_room(struct fit *fit)
+{
+	if (iio_custom_trial_prepare(fit->trial))
 		return -ENOMEM;
 
-	smp_call_function_single(request->event->cpu, find_full_box, trial, true);
-	if (trial->full)
+	smp_call_function_single(fit->request->event->cpu, fit_find_full_box, fit, true);
+	if (fit->full)
 		return iio_custom_refuse(-EBUSY, "other users leave no room on box %u of die %u",
-					 trial->full->id, trial->full->die);
+					 fit->full->id, fit->full->die);
 	return 0;
 }
 
 int iio_custom_check_fit(struct iio_custom_request *request)
 {
-	struct trial trial = { .request = request, .uniform = true };
-	int err = check_lenders(request) ?: check_group(&trial) ?: check_room(&trial);
+	struct fit fit = { .request = request, .uniform = true };
+	bool check_room = fit_needs_room_check(request);
+	int err = fit_check_lenders(request);
 
-	while (trial.nr_scratch)
-		kfree(trial.scratch[--trial.nr_scratch]);
+	if (err || (!check_room && request->event->group_leader == request->event))
+		return err;
+
+	fit.trial = iio_custom_trial_alloc();
+	if (!fit.trial)
+		return -ENOMEM;
+	err = fit_check_group(&fit);
+	if (!err && check_room)
+		err = fit_check_room(&fit);
+	iio_custom_trial_free(fit.trial);
 	return err;
 }

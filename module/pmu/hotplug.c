@@ -14,8 +14,9 @@
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
-#include "pmu.h"
-#include "counters/source.h"
+#include "hotplug.h"
+#include "open.h"
+#include "sched/pass.h"
 
 static LIST_HEAD(pmus);
 static enum cpuhp_state online_state, prepare_state;
@@ -54,7 +55,7 @@ static int find_reader(struct iio_custom_die *die, unsigned int cpu)
 {
 	struct iio_custom_box *box;
 
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
+	iio_custom_for_each_box(box, die) {
 		int owner = box->lender ? iio_custom_lender_cpu(box->lender, cpu) : -1;
 
 		if (owner >= 0)
@@ -63,32 +64,49 @@ static int find_reader(struct iio_custom_die *die, unsigned int cpu)
 	return iio_custom_pick_cpu(cpu, -1);
 }
 
-static void park(struct iio_custom_pmu *pmu, unsigned int id)
+static void park_on_reader(void *die)
+{
+	iio_custom_die_park(die);
+}
+
+static void unpark_on_reader(void *data)
+{
+	struct iio_custom_die *die = data;
+
+	iio_custom_die_unpark(die, iio_custom_this_sched(die->pmu));
+}
+
+static void park_die(struct iio_custom_pmu *pmu, unsigned int id)
 {
 	struct iio_custom_die *die = pmu->dies[id];
 
 	if (!die || die->parked)
 		return;
-	smp_call_function_single(pmu->cpus[id], iio_custom_die_park, die, true);
+	smp_call_function_single(pmu->cpus[id], park_on_reader, die, true);
 	die->parked = true;
 }
 
-/* Many kernels from 6.2 on move only the first group in each call. */
-static void migrate(struct iio_custom_die *die, int from, int to)
+/*
+ * Linux 6.2 to at least 7.3 move only the first group in each call, and wait
+ * for a grace period each time. Expedited, those take microseconds.
+ */
+static void migrate_events(struct iio_custom_pmu *pmu, struct iio_custom_die *die, int from, int to)
 {
-	struct iio_custom_sched *sched = per_cpu_ptr(die->pmu->sched, from);
+	struct iio_custom_sched *sched = per_cpu_ptr(pmu->sched, from);
 	unsigned int left, before = UINT_MAX;
 
 	WRITE_ONCE(sched->migrating, true);
+	rcu_expedite_gp();
 	while ((left = iio_custom_events_on(die, from)) && left < before) {
-		perf_pmu_migrate_context(&die->pmu->pmu, from, to);
+		perf_pmu_migrate_context(&pmu->pmu, from, to);
 		before = left;
 	}
+	rcu_unexpedite_gp();
 	WRITE_ONCE(sched->migrating, false);
 }
 
 /* With no CPU left, the die's events stay behind and end there, as the kernel's do. */
-static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
+static void move_reader(struct iio_custom_pmu *pmu, unsigned int id, int to)
 {
 	int from = pmu->cpus[id];
 
@@ -102,19 +120,19 @@ static void move(struct iio_custom_pmu *pmu, unsigned int id, int to)
 	cpumask_clear_cpu(from, &pmu->cpumask);
 
 	if (to >= 0 && pmu->dies[id])
-		migrate(pmu->dies[id], from, to);
+		migrate_events(pmu, pmu->dies[id], from, to);
 }
 
 /*
- * Some releases of intel_uncore unmap a die's boxes when it is down to one CPU,
- * and fault at the next access. @leaving CPUs of the die are about to go.
+ * The intel_uncore of Linux 6.12 unmaps a die's boxes when it is down to
+ * one CPU, and faults at the next access. @leaving CPUs of the die are about to go.
  */
 static bool may_be_unmapped(struct iio_custom_pmu *pmu, unsigned int cpu, unsigned int leaving)
 {
 	return pmu->ops->may_be_mapped && cpumask_weight(topology_die_cpumask(cpu)) <= 1 + leaving;
 }
 
-static void unpark(struct iio_custom_pmu *pmu, unsigned int id)
+static void unpark_die(struct iio_custom_pmu *pmu, unsigned int id)
 {
 	struct iio_custom_die *die = pmu->dies[id];
 
@@ -123,12 +141,12 @@ static void unpark(struct iio_custom_pmu *pmu, unsigned int id)
 		return;
 	if (pmu->ops->choose_sources)
 		pmu->ops->choose_sources(die, pmu->cpus[id]);
-	move(pmu, id, find_reader(die, pmu->cpus[id]));
-	smp_call_function_single(pmu->cpus[id], iio_custom_die_unpark, die, true);
+	move_reader(pmu, id, find_reader(die, pmu->cpus[id]));
+	smp_call_function_single(pmu->cpus[id], unpark_on_reader, die, true);
 	die->parked = false;
 }
 
-static int adopt(struct iio_custom_pmu *pmu, unsigned int cpu)
+static int adopt_die(struct iio_custom_pmu *pmu, unsigned int cpu)
 {
 	unsigned int id = iio_custom_die_of(cpu);
 	struct iio_custom_die *die;
@@ -144,7 +162,7 @@ static int adopt(struct iio_custom_pmu *pmu, unsigned int cpu)
 
 	/* A die that failed stays in the cpumask: perf then refuses, not sums the rest. */
 	if (pmu->cpus[id] < 0)
-		move(pmu, id, cpu);
+		move_reader(pmu, id, cpu);
 	if (IS_ERR(die))
 		return PTR_ERR(die);
 
@@ -152,24 +170,25 @@ static int adopt(struct iio_custom_pmu *pmu, unsigned int cpu)
 
 	/* An isolated CPU reads only for as long as the die has no other. */
 	if (!iio_custom_is_housekeeping(pmu->cpus[id]) && find_reader(die, cpu) != pmu->cpus[id])
-		park(pmu, id);
-	unpark(pmu, id);
+		park_die(pmu, id);
+	unpark_die(pmu, id);
 	return 0;
 }
 
-static void unpark_all(struct iio_custom_pmu *pmu)
+static void unpark_all_dies(struct iio_custom_pmu *pmu)
 {
 	unsigned int id;
 
 	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
-		unpark(pmu, id);
+		unpark_die(pmu, id);
 }
 
 /*
- * Some releases of intel_uncore reset a die's boxes when its second CPU comes
- * online. The die of a CPU that has never run is not known yet.
+ * The intel_uncore of Linux 6.12 resets a die's boxes when its second CPU
+ * comes online. The die of a CPU that has never run is not known yet, so this
+ * parks every die that has a single CPU.
  */
-static int on_cpu_prepare(unsigned int cpu)
+static int iio_custom_cpu_prepare(unsigned int cpu)
 {
 	struct iio_custom_pmu *pmu;
 	unsigned int id;
@@ -178,23 +197,23 @@ static int on_cpu_prepare(unsigned int cpu)
 		for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
 			if (pmu->cpus[id] >= 0 &&
 			    cpumask_weight(topology_die_cpumask(pmu->cpus[id])) == 1)
-				park(pmu, id);
+				park_die(pmu, id);
 	return 0;
 }
 
-static int on_cpu_online(unsigned int cpu)
+static int iio_custom_cpu_online(unsigned int cpu)
 {
 	struct iio_custom_pmu *pmu;
 
 	list_for_each_entry(pmu, &pmus, node) {
-		if (adopt(pmu, cpu))
+		if (adopt_die(pmu, cpu))
 			pr_warn_ratelimited("cannot count on the die of CPU %u\n", cpu);
-		unpark_all(pmu);
+		unpark_all_dies(pmu);
 	}
 	return 0;
 }
 
-static int on_cpu_teardown(unsigned int cpu)
+static int iio_custom_cpu_teardown(unsigned int cpu)
 {
 	unsigned int id = iio_custom_die_of(cpu);
 	struct iio_custom_pmu *pmu;
@@ -203,21 +222,21 @@ static int on_cpu_teardown(unsigned int cpu)
 		if (id >= IIO_CUSTOM_MAX_DIES) {
 			cpumask_clear_cpu(cpu, &pmu->cpumask);
 		} else if (pmu->cpus[id] == cpu) {
-			park(pmu, id);
-			move(pmu, id, iio_custom_pick_cpu(cpu, cpu));
+			park_die(pmu, id);
+			move_reader(pmu, id, iio_custom_pick_cpu(cpu, cpu));
 		} else if (may_be_unmapped(pmu, cpu, 1)) {
-			park(pmu, id);
+			park_die(pmu, id);
 		}
 	}
 	return 0;
 }
 
-static int on_cpu_dead(unsigned int cpu)
+static int iio_custom_cpu_dead(unsigned int cpu)
 {
 	struct iio_custom_pmu *pmu;
 
 	list_for_each_entry(pmu, &pmus, node)
-		unpark_all(pmu);
+		unpark_all_dies(pmu);
 	return 0;
 }
 
@@ -229,7 +248,7 @@ void iio_custom_pmu_pause(struct iio_custom_pmu *pmu)
 	iio_custom_hotplug_lock();
 	pmu->paused = true;
 	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
-		park(pmu, id);
+		park_die(pmu, id);
 	iio_custom_hotplug_unlock();
 }
 
@@ -237,11 +256,23 @@ void iio_custom_pmu_resume(struct iio_custom_pmu *pmu)
 {
 	iio_custom_hotplug_lock();
 	pmu->paused = false;
-	unpark_all(pmu);
+	unpark_all_dies(pmu);
 	iio_custom_hotplug_unlock();
 }
 
-/* Call iio_custom_hotplug_remove() even if this fails. */
+void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu)
+{
+	unsigned int id;
+
+	iio_custom_hotplug_lock();
+	list_del(&pmu->node);
+	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
+		park_die(pmu, id);
+		iio_custom_die_free(pmu->dies[id]);
+	}
+	iio_custom_hotplug_unlock();
+}
+
 int iio_custom_hotplug_add(struct iio_custom_pmu *pmu)
 {
 	int cpu, err = 0;
@@ -252,22 +283,11 @@ int iio_custom_hotplug_add(struct iio_custom_pmu *pmu)
 	list_add_tail(&pmu->node, &pmus);
 	for_each_online_cpu(cpu)
 		if (!err && cpu == cpumask_first(topology_die_cpumask(cpu)))
-			err = adopt(pmu, cpu);
+			err = adopt_die(pmu, cpu);
 	iio_custom_hotplug_unlock();
+	if (err)
+		iio_custom_hotplug_remove(pmu);
 	return err;
-}
-
-void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu)
-{
-	unsigned int id;
-
-	iio_custom_hotplug_lock();
-	list_del(&pmu->node);
-	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
-		park(pmu, id);
-		iio_custom_die_free(pmu->dies[id]);
-	}
-	iio_custom_hotplug_unlock();
 }
 
 int iio_custom_hotplug_init(void)
@@ -275,13 +295,13 @@ int iio_custom_hotplug_init(void)
 	int ret;
 
 	ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "perf/iio_custom:prepare",
-					on_cpu_prepare, on_cpu_dead);
+					iio_custom_cpu_prepare, iio_custom_cpu_dead);
 	if (ret < 0)
 		return ret;
 	prepare_state = ret;
 
 	ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "perf/iio_custom:online",
-					on_cpu_online, on_cpu_teardown);
+					iio_custom_cpu_online, iio_custom_cpu_teardown);
 	if (ret < 0) {
 		cpuhp_remove_state_nocalls(prepare_state);
 		return ret;

@@ -3,56 +3,57 @@
 
 #include <linux/slab.h>
 
-#include "sched/account.h"
 #include "aliases/aliases.h"
+#include "common/names.h"
+#include "counters/kinds.h"
+#include "counters/source.h"
+#include "hotplug.h"
 #include "iio_custom.h"
 #include "iio_pmu.h"
+#include "iio_select.h"
+#include "iio_sysfs.h"
 #include "lender/find.h"
-#include "counters/source.h"
+#include "register.h"
+#include "sched/pass.h"
 
 static struct iio_custom_aliases *aliases;
 
-static void add_boxes(struct iio_custom_die *die, unsigned int id, bool local)
+/* Fails if a box that the tables promise is not there. */
+static int iio_add_box(struct iio_custom_die *die, unsigned int cpu, unsigned int id)
 {
-	unsigned long boxes = iio_custom_machine.boxes[id];
-	unsigned int n;
+	struct iio_custom_box *box = &die->boxes[die->nr_boxes++];
+	u64 value;
 
-	for_each_set_bit(n, &boxes, IIO_CUSTOM_MAX_BOXES) {
-		struct iio_custom_box *box = &die->boxes[die->nr_boxes++];
+	box->id = id;
+	box->die = iio_custom_die_of(cpu);
+	box->bit = IIO_CUSTOM_BOX_BIT(id);
+	box->kind = &iio_custom_iio_box;
+	box->source = &iio_custom_direct;
+	box->layout = iio_custom_layout();
+	box->registers = &iio_custom_machine.registers[box->die][id];
+	box->range = GENMASK_ULL(box->registers->width - 1, 0);
 
-		box->id = n;
-		box->die = id;
-		box->source = local ? &iio_custom_direct : NULL;
-		box->registers = &iio_custom_machine.registers[id][n];
-		box->range = GENMASK_ULL(box->registers->width - 1, 0);
-		die->nr_local += local;
-	}
+	if (!rdmsrq_safe_on_cpu(iio_custom_pick_cpu(cpu, -1), box->registers->box_control, &value))
+		return 0;
+	pr_warn("no IIO counters on die %u: MSR %#x of box %u cannot be read\n", box->die,
+		box->registers->box_control, id);
+	return -ENODEV;
 }
 
-static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
+static struct iio_custom_die *iio_create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
 {
-	unsigned int id, own = iio_custom_die_of(cpu), count = 0;
+	unsigned long boxes = iio_custom_machine.boxes[iio_custom_die_of(cpu)];
 	struct iio_custom_die *die;
-	struct iio_custom_box *box;
+	unsigned int id;
 
-	if (!iio_custom_machine.boxes[own])
+	if (!boxes)
 		return ERR_PTR(-ENODEV);
-
-	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
-		count += hweight32(iio_custom_machine.boxes[id]);
-	die = iio_custom_die_alloc(pmu, count);
+	die = iio_custom_die_alloc(&pmu->pmu, hweight_long(boxes));
 	if (IS_ERR(die))
 		return die;
 
-	add_boxes(die, own, true);
-	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++)
-		if (id != own)
-			add_boxes(die, id, false);
-
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		if (iio_custom_direct_probe(box, iio_custom_pick_cpu(cpu, -1))) {
-			pr_warn("no IIO counters on die %u: MSR %#x of box %u cannot be read\n",
-				own, box->registers->box_control, box->id);
+	for_each_set_bit(id, &boxes, IIO_CUSTOM_MAX_BOXES) {
+		if (iio_add_box(die, cpu, id)) {
 			iio_custom_die_free(die);
 			return ERR_PTR(-ENODEV);
 		}
@@ -65,13 +66,13 @@ struct lending {
 	unsigned int cpu;
 };
 
-static int borrow_box(struct pmu *lender, const char *unit, int id, void *data)
+static int iio_borrow_box(struct pmu *lender, const char *unit, int id, void *data)
 {
 	struct lending *lending = data;
 	struct iio_custom_die *die = lending->die;
 	struct iio_custom_box *box;
 
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
+	iio_custom_for_each_box(box, die) {
 		if (box->id == id && iio_custom_lender_cpu(lender, lending->cpu) >= 0) {
 			WRITE_ONCE(box->lender, lender);
 			box->source = &iio_custom_borrowed;
@@ -85,18 +86,17 @@ static int borrow_box(struct pmu *lender, const char *unit, int id, void *data)
  * on the Granite Rapids family has no "iio" unit at all. We never go back to
  * direct, as the lender cannot be unloaded.
  */
-static void choose_sources(struct iio_custom_die *die, unsigned int cpu)
+static void iio_choose_sources(struct iio_custom_die *die, unsigned int cpu)
 {
 	struct lending lending = { die, cpu };
 
-	iio_custom_visit_lenders("iio", borrow_box, &lending);
+	iio_custom_visit_lenders(IIO_CUSTOM_IIO_UNIT, iio_borrow_box, &lending);
 }
 
 static const struct iio_custom_pmu_ops ops = {
 	.select		= iio_custom_iio_select,
-	.read		= iio_custom_iio_event_read,
-	.create_die	= create_die,
-	.choose_sources	= choose_sources,
+	.create_die	= iio_create_die,
+	.choose_sources	= iio_choose_sources,
 };
 
 /* Returns NULL, with the reason logged, on a machine without usable IIO counters. */
@@ -122,7 +122,7 @@ struct iio_custom_pmu *iio_custom_iio_pmu_create(struct device *parent)
 	if (err)
 		goto destroy_groups;
 
-	aliases = iio_custom_aliases_publish(pmu->pmu.dev, "iio", NULL, NULL);
+	aliases = iio_custom_aliases_publish(pmu->pmu.dev, IIO_CUSTOM_IIO_UNIT, NULL, NULL);
 	if (!IS_ERR(aliases))
 		return pmu;
 	err = PTR_ERR(aliases);

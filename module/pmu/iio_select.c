@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decodes an event of the iio_custom PMU into a setting and the boxes to count it on. */
 
-#include "counters/guard.h"
-#include "iio_pmu.h"
-#include "refuse.h"
-#include "counters/source.h"
+#include "common/refuse.h"
+#include "iio_custom.h"
+#include "iio_select.h"
 
 #define COMMON_FIELDS	(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | IIO_CUSTOM_EDGE | \
 			 IIO_CUSTOM_INV | IIO_CUSTOM_THRESH)

@@ -4,17 +4,14 @@
 #include <linux/slab.h>
 
 #include "aliases/aliases.h"
-#include "counters/guard.h"
-#include "iio_pmu.h"
+#include "common/text_file.h"
+#include "iio_custom.h"
+#include "iio_select.h"
+#include "iio_sysfs.h"
+#include "register.h"
 
-#define MAX_FILES	48		/* in one directory */
+#define MAX_FILES	64		/* in one directory */
 #define BYTES_PER_COUNT	"4"
-
-struct text_file {
-	struct device_attribute attr;
-	char name[32];
-	char text[48];
-};
 
 struct directory {
 	struct attribute_group group;
@@ -27,14 +24,9 @@ enum { TOP, FORMAT, EVENTS, CAPS, DIRECTORIES };
 struct files {
 	const struct attribute_group *groups[DIRECTORIES + 2];
 	struct directory directories[DIRECTORIES];
-	struct text_file pool[2 * MAX_FILES];
-	unsigned int used;
+	struct hlist_head allocated;
+	bool incomplete;
 };
-
-static ssize_t text_show(struct device *dev, struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%s\n", container_of(attr, struct text_file, attr)->text);
-}
 
 static ssize_t source_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
@@ -47,7 +39,7 @@ static ssize_t source_show(struct device *dev, struct device_attribute *attr, ch
 
 		if (!die)
 			continue;
-		for (box = die->boxes; box < die->boxes + die->nr_local; box++)
+		iio_custom_for_each_box(box, die)
 			if (READ_ONCE(box->lender))
 				return sysfs_emit(buf, "borrowed\n");
 	}
@@ -59,22 +51,21 @@ static __printf(5, 6) void add_file(struct files *files, int where, const char *
 				    const char *suffix, const char *format, ...)
 {
 	struct directory *directory = &files->directories[where];
-	struct text_file *file = &files->pool[files->used];
+	struct iio_custom_text_file *file = NULL;
+	char text[96];
 	va_list args;
 
-	if (WARN_ON(directory->count == MAX_FILES || files->used == ARRAY_SIZE(files->pool)))
-		return;
-	files->used++;
-
-	scnprintf(file->name, sizeof(file->name), "%s%s", name, suffix);
 	va_start(args, format);
-	vscnprintf(file->text, sizeof(file->text), format, args);
+	vscnprintf(text, sizeof(text), format, args);
 	va_end(args);
 
-	sysfs_attr_init(&file->attr.attr);
-	file->attr.attr.name = file->name;
-	file->attr.attr.mode = 0444;
-	file->attr.show = text_show;
+	if (!WARN_ON(directory->count == MAX_FILES))
+		file = iio_custom_text_file_create(name, suffix, text);
+	if (!file) {
+		files->incomplete = true;
+		return;
+	}
+	hlist_add_head(&file->node, &files->allocated);
 	directory->attrs[directory->count++] = &file->attr.attr;
 }
 
@@ -139,10 +130,19 @@ const struct attribute_group **iio_custom_iio_groups_create(void)
 			add_event(files, event);
 	add_file(files, CAPS, "data_version", "", "%s", iio_custom_aliases_version());
 	files->directories[CAPS].attrs[files->directories[CAPS].count++] = &dev_attr_source.attr;
-	return files->groups;
+	if (!files->incomplete)
+		return files->groups;
+	iio_custom_iio_groups_destroy(files->groups);
+	return NULL;
 }
 
 void iio_custom_iio_groups_destroy(const struct attribute_group **groups)
 {
-	kfree(container_of(groups, struct files, groups[0]));
+	struct files *files = container_of(groups, struct files, groups[0]);
+	struct iio_custom_text_file *file;
+	struct hlist_node *next;
+
+	hlist_for_each_entry_safe(file, next, &files->allocated, node)
+		kfree(file);
+	kfree(files);
 }

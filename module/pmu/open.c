@@ -2,12 +2,18 @@
 /* Turns a new perf event into a request, with all the memory that it will ever need. */
 
 #include <linux/module.h>
+#include <linux/nodemask.h>
 #include <linux/slab.h>
 
-#include "pmu.h"
-#include "refuse.h"
+#include "common/refuse.h"
+#include "fit.h"
+#include "open.h"
+#include "sched/total.h"
 
-static int check_event(struct perf_event *event)
+/* Bounds the time that a pass keeps interrupts off. */
+#define MAX_EVENTS	4096
+
+static int open_check_event(struct perf_event *event)
 {
 	/* The event's reference would not keep a load that fails from freeing the PMU. */
 	if (READ_ONCE(THIS_MODULE->state) != MODULE_STATE_LIVE)
@@ -16,6 +22,12 @@ static int check_event(struct perf_event *event)
 		return iio_custom_refuse(-EINVAL, "these counters cannot sample");
 	if (event->attach_state & PERF_ATTACH_TASK || event->cpu < 0)
 		return iio_custom_refuse(-EINVAL, "these counters cannot follow a task");
+	/* The core refuses these too, but only afterwards, and lets any user get here with them. */
+	if (event_has_any_exclude_flag(event))
+		return iio_custom_refuse(-EINVAL, "these counters cannot exclude anything");
+	/* The core would add and remove the group at each task switch, under the runqueue's lock. */
+	if (iio_custom_follows_cgroup(event->group_leader))
+		return iio_custom_refuse(-EINVAL, "these counters cannot follow a cgroup");
 	if (iio_custom_has_later_config(&event->attr))
 		return iio_custom_refuse(-EINVAL, "unknown bits after config2");
 	if (!cpu_online(event->cpu))
@@ -23,66 +35,71 @@ static int check_event(struct perf_event *event)
 	return 0;
 }
 
-static struct iio_custom_link *link_boxes(struct iio_custom_link *link, struct iio_custom_box *box,
-					  unsigned int count, struct iio_custom_selection selection)
-{
-	for (; count; count--, box++)
-		if (iio_custom_covers(selection.only_die, selection.boxes, box))
-			link++->box = box;
-	return link;
-}
-
-static struct iio_custom_request *create_request(struct iio_custom_die *die,
+static struct iio_custom_request *request_create(struct iio_custom_die *die,
 						 const struct iio_custom_selection *selection)
 {
 	unsigned int most = selection->only_die < 0 ? die->nr_boxes : 1;
 	struct iio_custom_request *request;
-	struct iio_custom_link *link;
+	struct iio_custom_box *box;
 
 	request = kzalloc(struct_size(request, links, most), GFP_KERNEL_ACCOUNT);
 	if (!request)
 		return NULL;
 
-	link = link_boxes(request->links, die->boxes, die->nr_local, *selection);
-	request->stand_ins = link;
-	request->nr_local = link - request->links;
-	link = link_boxes(link, die->boxes + die->nr_local, die->nr_boxes - die->nr_local,
-			  *selection);
-	request->nr_links = link - request->links;
+	request->links_end = request->links;
+	iio_custom_for_each_box(box, die)
+		if (iio_custom_covers(selection, box))
+			request->links_end++->box = box;
 
 	request->die = die;
-	request->setting = selection->setting;
-	request->only_die = selection->only_die;
-	request->boxes = selection->boxes;
-	request->real = request->nr_local;
-	request->spans = request->nr_local && selection->only_die < 0 &&
-			 cpumask_weight(&die->pmu->cpumask) > 1;
-	INIT_LIST_HEAD(&request->leaving);
+	request->kind = die->boxes->kind;
+	request->selection = *selection;
+	request->real = request->links_end != request->links;
+	INIT_LIST_HEAD(&request->change);
 	return request;
 }
 
-static int admit(struct iio_custom_request *request)
+static int request_admit(struct iio_custom_request *request)
 {
 	struct iio_custom_die *die = request->die;
-	unsigned int i;
+	struct iio_custom_link *link;
 	int err = 0;
 
 	mutex_lock(&die->open_lock);
 	list_add(&request->node, &die->requests);
-	if (++die->nr_events > IIO_CUSTOM_MAX_EVENTS)
-		err = iio_custom_refuse(-ENOSPC, "%d events are open on this die",
-					IIO_CUSTOM_MAX_EVENTS);
-	for (i = 0; i < request->nr_links && !err; i++)
-		if (request->links[i].box->nr_counters < die->nr_events)
-			err = iio_custom_box_provide(request->links[i].box, die->nr_events);
+	if (++die->nr_events > MAX_EVENTS)
+		err = iio_custom_refuse(-ENOSPC, "%d events are open on this die", MAX_EVENTS);
+	iio_custom_for_each_link(link, request)
+		if (!err && link->box->nr_counters < die->nr_events)
+			err = iio_custom_box_provide(link->box, die->nr_events);
 	mutex_unlock(&die->open_lock);
 	return err;
 }
 
-static void destroy_request(struct perf_event *event)
+static int request_join_total(struct iio_custom_pmu *pmu, struct iio_custom_request *request)
+{
+	unsigned int nr_dies = cpumask_weight(&pmu->cpumask);
+	int only_die = request->selection.only_die;
+
+	if (nr_dies < 2)
+		return 0;
+
+	/*
+	 * perf --per-node gives up on a node if one of its dies has no times. So
+	 * where dies share a node, the others count 0 for as long as the device's.
+	 */
+	if (only_die >= 0 && nr_dies > num_online_nodes() && READ_ONCE(pmu->cpus[only_die]) >= 0)
+		request->real = true;
+	else if (only_die >= 0 || !request->real)
+		return 0;
+	return iio_custom_total_open(request, nr_dies);
+}
+
+static void request_destroy(struct perf_event *event)
 {
 	struct iio_custom_request *request = event->pmu_private;
 
+	iio_custom_total_close(request);
 	mutex_lock(&request->die->open_lock);
 	list_del(&request->node);
 	request->die->nr_events--;
@@ -105,8 +122,8 @@ unsigned int iio_custom_events_on(struct iio_custom_die *die, int cpu)
 
 int iio_custom_event_init(struct perf_event *event)
 {
+	struct iio_custom_selection selection = { .only_die = -1, .boxes = IIO_CUSTOM_ALL_BOXES };
 	struct iio_custom_pmu *pmu = to_iio_custom_pmu(event->pmu);
-	struct iio_custom_selection selection = { .only_die = -1, .boxes = U32_MAX };
 	struct iio_custom_request *request;
 	struct iio_custom_die *die;
 	int err, cpu;
@@ -114,27 +131,28 @@ int iio_custom_event_init(struct perf_event *event)
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
 
-	err = check_event(event) ?: pmu->ops->select(&event->attr, &selection);
+	err = open_check_event(event) ?: pmu->ops->select(&event->attr, &selection);
 	if (err)
 		return err;
 
 	die = iio_custom_die_at(pmu, event->cpu);
-	cpu = die ? READ_ONCE(pmu->cpus[die->boxes[0].die]) : -1;
+	cpu = die ? READ_ONCE(pmu->cpus[die->boxes->die]) : -1;
 	if (cpu < 0)
 		return iio_custom_refuse(-ENODEV, "found no boxes on CPU %d's die", event->cpu);
 	event->cpu = cpu;
 
-	request = create_request(die, &selection);
+	request = request_create(die, &selection);
 	if (!request)
 		return -ENOMEM;
 	request->event = event;
 	request->sched = per_cpu_ptr(pmu->sched, cpu);
 	event->pmu_private = request;
 
-	err = admit(request) ?: iio_custom_check_fit(request);
+	err = request_admit(request) ?: request_join_total(pmu, request) ?:
+	      iio_custom_check_fit(request);
 	if (err)
-		destroy_request(event);
+		request_destroy(event);
 	else
-		event->destroy = destroy_request;
+		event->destroy = request_destroy;
 	return err;
 }

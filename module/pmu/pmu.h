@@ -3,46 +3,17 @@
 #ifndef IIO_CUSTOM_PMU_H
 #define IIO_CUSTOM_PMU_H
 
-#include <linux/hrtimer.h>
-#include <linux/mutex.h>
-#include <linux/perf_event.h>
+#include <linux/cpumask.h>
+#include <linux/percpu.h>
 
-#include "sched/queue.h"
+#include "sched/state.h"
 #include "topology/topology.h"
 
-/* Bounds the time that a pass keeps interrupts off. */
-#define IIO_CUSTOM_MAX_EVENTS	4096
-
-struct iio_custom_die {
-	struct iio_custom_pmu *pmu;
-	bool parked;			/* changes under the CPU hotplug lock */
-
-	struct mutex open_lock;		/* guards the next two, and the boxes' growth */
-	struct list_head requests;
-	unsigned int nr_events;
-
-	/* Used only on the CPU that reads the die */
-	struct hrtimer timer;
-	u64 period;			/* 0 while the timer is off */
-	u64 polled_at;
-	s64 pass_ns;
-
-	/* The die's own boxes come first, then the stand-ins. */
-	unsigned int nr_local;
-	unsigned int nr_boxes;
-	struct iio_custom_box boxes[];
-};
-
-struct iio_custom_selection {
-	struct iio_custom_setting setting;
-	int only_die;			/* or -1 */
-	u32 boxes;
-};
+struct iio_custom_pmu;
 
 struct iio_custom_pmu_ops {
 	/* Decodes an event, or refuses it. */
 	int (*select)(const struct perf_event_attr *attr, struct iio_custom_selection *selection);
-	void (*read)(struct perf_event *event);
 	/* Describes @cpu's die. NULL if it has no box of this PMU; may be an ERR_PTR. */
 	struct iio_custom_die *(*create_die)(struct iio_custom_pmu *pmu, unsigned int cpu);
 	/* Optional: chooses the source of each box, while the die is parked. */
@@ -55,8 +26,9 @@ struct iio_custom_pmu {
 	struct pmu pmu;
 	const struct iio_custom_pmu_ops *ops;
 	struct iio_custom_sched __percpu *sched;
+	struct dentry *debugfs;
 
-	/* These change under the CPU hotplug lock; see hotplug.c. */
+	/* These change under iio_custom_hotplug_lock(), or in a hotplug callback. */
 	struct list_head node;
 	bool paused;
 	struct iio_custom_die *dies[IIO_CUSTOM_MAX_DIES];
@@ -82,42 +54,5 @@ static inline struct iio_custom_die *iio_custom_die_at(struct iio_custom_pmu *pm
 	/* Pairs with hotplug.c, which publishes a die when its first CPU comes online. */
 	return id < IIO_CUSTOM_MAX_DIES ? smp_load_acquire(&pmu->dies[id]) : NULL;
 }
-
-static inline bool iio_custom_covers(int only_die, u32 boxes, const struct iio_custom_box *box)
-{
-	return (only_die < 0 || only_die == box->die) && boxes & IIO_CUSTOM_BOX_BIT(box);
-}
-
-/* pmu.c */
-extern const struct attribute_group iio_custom_cpumask_group;
-int iio_custom_pmu_register(struct iio_custom_pmu *pmu, const char *name, struct device *parent);
-void iio_custom_pmu_unregister(struct iio_custom_pmu *pmu);
-
-/* open.c */
-int iio_custom_event_init(struct perf_event *event);
-unsigned int iio_custom_events_on(struct iio_custom_die *die, int cpu);
-
-/* fit.c */
-int iio_custom_check_fit(struct iio_custom_request *request);
-
-/* die.c */
-struct iio_custom_die *iio_custom_die_alloc(struct iio_custom_pmu *pmu, unsigned int nr_boxes);
-void iio_custom_die_free(struct iio_custom_die *die);
-void iio_custom_die_park(void *die);
-void iio_custom_die_unpark(void *die);
-int iio_custom_event_add(struct perf_event *event, int flags);
-void iio_custom_event_del(struct perf_event *event, int flags);
-void iio_custom_pmu_enable(struct pmu *pmu);
-
-/* hotplug.c */
-void iio_custom_hotplug_lock(void);
-void iio_custom_hotplug_unlock(void);
-int iio_custom_pick_cpu(unsigned int cpu, int except);
-int iio_custom_hotplug_init(void);
-void iio_custom_hotplug_exit(void);
-int iio_custom_hotplug_add(struct iio_custom_pmu *pmu);
-void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu);
-void iio_custom_pmu_pause(struct iio_custom_pmu *pmu);
-void iio_custom_pmu_resume(struct iio_custom_pmu *pmu);
 
 #endif /* IIO_CUSTOM_PMU_H */

@@ -5,8 +5,8 @@
 #include <linux/slab.h>
 
 #include "counters/guard.h"
-#include "counters/source.h"
-#include "iio_pmu.h"
+#include "hotplug.h"
+#include "iio_select.h"
 #include "spare.h"
 
 struct spare {
@@ -26,7 +26,7 @@ static struct spare *spare_of(struct iio_custom_spares *spares, unsigned int id,
 {
 	unsigned int i;
 
-	for (i = 0; i < spares->die->nr_local; i++) {
+	for (i = 0; i < spares->die->nr_boxes; i++) {
 		*box = &spares->die->boxes[i];
 		if ((*box)->id == id)
 			return &spares->of_box[i];
@@ -66,7 +66,8 @@ bool iio_custom_spare_start(struct iio_custom_spares *spares, unsigned int id, u
 
 	for_each_set_bit(index, &candidates, IIO_CUSTOM_IIO_COUNTERS) {
 		/* The kernel's allocator knows nothing of programs that write the MSRs. */
-		if (iio_custom_control_is_busy(native_rdmsrq(box->registers->control + index)) ||
+		if (iio_custom_control_is_busy(box,
+					       native_rdmsrq(box->registers->control + index)) ||
 		    box->source->take(box, &spare->inner, &setting, index, PERF_EF_START))
 			continue;
 		spare->control = native_rdmsrq(spare->inner.hw.config_base);
@@ -100,7 +101,7 @@ static void lend_spares(void *data)
 	unsigned int i;
 
 	spares->fn(spares, spares->data);
-	for (i = 0; i < spares->die->nr_local; i++)
+	for (i = 0; i < spares->die->nr_boxes; i++)
 		give_back_spare(&spares->die->boxes[i], &spares->of_box[i]);
 }
 
@@ -115,7 +116,7 @@ int iio_custom_with_spares(struct iio_custom_pmu *pmu, unsigned int id,
 	iio_custom_hotplug_lock();
 	die = pmu->dies[id];
 	if (die && !die->parked) {
-		spares = kvzalloc(struct_size(spares, of_box, die->nr_local), GFP_KERNEL);
+		spares = kvzalloc(struct_size(spares, of_box, die->nr_boxes), GFP_KERNEL);
 		err = -ENOMEM;
 	}
 	if (spares) {

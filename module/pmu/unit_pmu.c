@@ -4,12 +4,14 @@
 #include <linux/cpu.h>
 #include <linux/slab.h>
 
-#include "sched/account.h"
 #include "aliases/aliases.h"
-#include "iio_custom.h"
-#include "lender/find.h"
-#include "pmu.h"
+#include "common/names.h"
+#include "counters/kinds.h"
 #include "counters/source.h"
+#include "hotplug.h"
+#include "lender/find.h"
+#include "register.h"
+#include "sched/pass.h"
 #include "unit_pmu.h"
 
 #define ALL_BOXES	(-1)
@@ -17,9 +19,9 @@
 struct unit_pmu {
 	struct iio_custom_pmu pmu;
 	struct list_head node;
-	char unit[48];
+	char unit[IIO_CUSTOM_UNIT_SIZE];
 	int only_box;			/* for the events that Intel ties to one box */
-	char name[80];
+	char name[IIO_CUSTOM_PMU_NAME_SIZE];
 	const struct attribute_group *groups[4];
 	struct iio_custom_aliases *aliases;
 };
@@ -29,7 +31,7 @@ static LIST_HEAD(units);
 static struct attribute *no_attrs[] = { NULL };
 static const struct attribute_group events_group = { .name = "events", .attrs = no_attrs };
 
-static int select_all(const struct perf_event_attr *attr, struct iio_custom_selection *selection)
+static int unit_select(const struct perf_event_attr *attr, struct iio_custom_selection *selection)
 {
 	selection->setting.config = attr->config;
 	selection->setting.config1 = attr->config1;
@@ -44,7 +46,7 @@ struct survey {
 	struct iio_custom_die *die;	/* NULL while counting */
 };
 
-static int survey_box(struct pmu *lender, const char *unit, int id, void *data)
+static int unit_survey_box(struct pmu *lender, const char *unit, int id, void *data)
 {
 	struct survey *survey = data;
 	struct iio_custom_die *die = survey->die;
@@ -56,38 +58,40 @@ static int survey_box(struct pmu *lender, const char *unit, int id, void *data)
 	if (!die) {
 		survey->count++;
 	} else if (die->nr_boxes < survey->count) {
-		die->boxes[die->nr_boxes].id = id;
-		die->boxes[die->nr_boxes].die = iio_custom_die_of(survey->cpu);
-		die->boxes[die->nr_boxes].source = &iio_custom_borrowed;
-		die->boxes[die->nr_boxes].lender = lender;
-		die->nr_local = ++die->nr_boxes;
+		struct iio_custom_box *box = &die->boxes[die->nr_boxes++];
+
+		box->id = id;
+		box->die = iio_custom_die_of(survey->cpu);
+		box->bit = IIO_CUSTOM_BOX_BIT(id);
+		box->kind = &iio_custom_unit_box;
+		box->source = &iio_custom_borrowed;
+		box->lender = lender;
 	}
 	return 0;
 }
 
-static struct iio_custom_die *create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
+static struct iio_custom_die *unit_create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
 {
 	struct survey survey = { container_of(pmu, struct unit_pmu, pmu), cpu };
 
-	iio_custom_visit_lenders(survey.unit->unit, survey_box, &survey);
+	iio_custom_visit_lenders(survey.unit->unit, unit_survey_box, &survey);
 	if (!survey.count)
 		return NULL;
 
-	survey.die = iio_custom_die_alloc(pmu, survey.count);
+	survey.die = iio_custom_die_alloc(&pmu->pmu, survey.count);
 	if (!IS_ERR(survey.die))
-		iio_custom_visit_lenders(survey.unit->unit, survey_box, &survey);
+		iio_custom_visit_lenders(survey.unit->unit, unit_survey_box, &survey);
 	return survey.die;
 }
 
 static const struct iio_custom_pmu_ops ops = {
-	.select		= select_all,
-	.read		= iio_custom_unit_event_read,
-	.create_die	= create_die,
+	.select		= unit_select,
+	.create_die	= unit_create_die,
 	.may_be_mapped	= true,
 };
 
 /* The first and the last box: some units have a fixed counter on the first alone. */
-static int try_alias(void *context, u64 config, u64 config1)
+static int unit_try_alias(void *context, u64 config, u64 config1)
 {
 	struct iio_custom_setting setting = { .config = config, .config1 = config1 };
 	struct iio_custom_pmu *pmu = context;
@@ -100,7 +104,7 @@ static int try_alias(void *context, u64 config, u64 config1)
 	die = cpu < nr_cpu_ids ? iio_custom_die_at(pmu, cpu) : NULL;
 	if (die)
 		err = iio_custom_lender_check(die->boxes[0].lender, cpu, &setting) ?:
-		      iio_custom_lender_check(die->boxes[die->nr_local - 1].lender, cpu, &setting);
+		      iio_custom_lender_check(die->boxes[die->nr_boxes - 1].lender, cpu, &setting);
 	cpus_read_unlock();
 	return err;
 }
@@ -131,11 +135,7 @@ static int create_unit(struct pmu *lender, const char *stem, int only_box, const
 		return -ENOMEM;
 	strscpy(unit->unit, stem, sizeof(unit->unit));
 	unit->only_box = only_box;
-
-	/* Not <unit>_N: perf would take that for an instance of <unit>. */
-	scnprintf(unit->name, sizeof(unit->name),
-		  only_box == ALL_BOXES ? "%s_%s" : "%s_%s_box%d", IIO_CUSTOM_PMU_NAME, stem,
-		  only_box);
+	iio_custom_pmu_name(unit->name, listed_as);
 	unit->groups[0] = &iio_custom_cpumask_group;
 	unit->groups[1] = &events_group;
 	unit->groups[2] = format_of(lender);
@@ -150,7 +150,8 @@ static int create_unit(struct pmu *lender, const char *stem, int only_box, const
 
 	/* From here on it may have events open, so it stays until the module goes. */
 	list_add(&unit->node, &units);
-	aliases = iio_custom_aliases_publish(unit->pmu.pmu.dev, listed_as, try_alias, &unit->pmu);
+	aliases = iio_custom_aliases_publish(unit->pmu.pmu.dev, listed_as, unit_try_alias,
+					     &unit->pmu);
 	if (!IS_ERR(aliases))
 		unit->aliases = aliases;
 	return PTR_ERR_OR_ZERO(aliases);
@@ -158,11 +159,12 @@ static int create_unit(struct pmu *lender, const char *stem, int only_box, const
 
 static int create_units_of(struct pmu *lender, const char *stem, int box, void *parent)
 {
-	char one_box[64];
+	char one_box[IIO_CUSTOM_UNIT_SIZE];
 	int err;
 
 	/* "type_N" is a unit that the kernel knows only by number, and may be the IIO. */
-	if (!strcmp(stem, "iio") || strstarts(stem, "type") || !iio_custom_aliases_wanted(stem))
+	if (!strcmp(stem, IIO_CUSTOM_IIO_UNIT) || strstarts(stem, "type") ||
+	    !iio_custom_aliases_wanted(stem))
 		return 0;
 
 	err = create_unit(lender, stem, ALL_BOXES, stem, parent);
@@ -173,12 +175,12 @@ static int create_units_of(struct pmu *lender, const char *stem, int box, void *
 }
 
 /* On failure, the PMUs made so far remain. */
-int iio_custom_units_create(struct device *parent)
+int iio_custom_unit_pmus_create(struct device *parent)
 {
 	return iio_custom_visit_lenders(NULL, create_units_of, parent);
 }
 
-void iio_custom_units_destroy(void)
+void iio_custom_unit_pmus_destroy(void)
 {
 	struct unit_pmu *unit, *next;
 
@@ -190,7 +192,7 @@ void iio_custom_units_destroy(void)
 	}
 }
 
-void iio_custom_units_pause(void)
+void iio_custom_unit_pmus_pause(void)
 {
 	struct unit_pmu *unit;
 
@@ -198,7 +200,7 @@ void iio_custom_units_pause(void)
 		iio_custom_pmu_pause(&unit->pmu);
 }
 
-void iio_custom_units_resume(void)
+void iio_custom_unit_pmus_resume(void)
 {
 	struct unit_pmu *unit;
 

@@ -5,9 +5,9 @@
 
 struct device;
 
-int iio_custom_units_create(struct device *parent);
-void iio_custom_units_destroy(void);
-void iio_custom_units_pause(void);
-void iio_custom_units_resume(void);
+int iio_custom_unit_pmus_create(struct device *parent);
+void iio_custom_unit_pmus_destroy(void);
+void iio_custom_unit_pmus_pause(void);
+void iio_custom_unit_pmus_resume(void);
 
 #endif /* IIO_CUSTOM_UNIT_PMU_H */

@@ -5,162 +5,283 @@
  * To the perf core an event is running from add() to del(), also while it
  * waits in our queue or another program has spoiled its counters. There is no
  * interface for saying so, and a count that claims time it did not have is a
- * wrong number. So this file, and no other, corrects total_time_running.
+ * wrong number. So this file, and no other, corrects the core's times.
  *
- * The core's clock is not quite ours, so subtracting could take the time
- * backwards. Instead, what the core added since the last correction is shared
- * out in the ratio of request->ran to request->lost, and request->running keeps
- * the corrected total. All corrections happen under the context's lock.
+ * Counts and times are first booked in the event's ledger, and reported when
+ * the core reads or removes the event, with the context locked. The core's
+ * clock is not quite ours, so subtracting could take the time backwards.
+ * Instead, what the core has added since the last report is shared out in the
+ * ratio of the time that the event ran to the time that it lost.
  */
 
 #include <linux/math64.h>
 
 #include "account.h"
-#include "counters/counter.h"
-#include "pmu/pmu.h"
-
-enum { SINGLE_READ, GROUP_READ, GROUP_READ_DONE };
-
-enum reading { ALREADY_READ, FROM_MSRS, FROM_LENDER };
+#include "total.h"
 
 /* Notes what each member has gained. Returns whether all the counters were sound. */
-static __always_inline bool collect(struct iio_custom_request *member, enum reading how, u64 now)
+static __always_inline bool account_collect(struct iio_custom_group *group, u64 now)
 {
+	struct iio_custom_request *member = group->members;
 	unsigned int faults = 0;
 
 	do {
-		struct iio_custom_link *link = member->links;
-		u64 sum = 0;
+		struct iio_custom_reading reading;
 
-		for (; link != member->stand_ins; link++) {
-			struct iio_custom_counter *counter = link->counter;
-
-			if (how == FROM_MSRS)
-				iio_custom_counter_read_msr(counter, now);
-			else if (how == FROM_LENDER)
-				iio_custom_counter_ask_lender(counter);
-			sum += counter->total;
-			faults |= counter->box->fault;
-		}
-		member->gained = sum - member->sum;
-		member->sum = sum;
+		reading = member->kind->read(member->links, member->links_end, now);
+		member->ledger.gained = reading.sum - member->ledger.sum;
+		member->ledger.sum = reading.sum;
+		faults |= reading.faults;
 	} while ((member = member->next));
 	return !faults;
 }
 
-/* A group has one running time, so a fault anywhere voids the stretch for all its members. */
-static __always_inline void book(struct iio_custom_request *member, bool counted, u64 until)
+/*
+ * The same in a pass, where each counter is read once. Gives the mean time of
+ * those reads in @when: MSR accesses are slow, and a group that was credited
+ * with the time before its counters started would read low.
+ */
+static bool account_collect_in_pass(struct iio_custom_group *group, u64 now, u64 *when)
 {
-	u64 elapsed = until - member->stamp;
+	struct iio_custom_request *member;
+	struct iio_custom_link *link;
+	unsigned int faults = 0;
+	s64 late = 0, count = 0;
+
+	iio_custom_for_each_member(member, group) {
+		u64 sum = 0;
+
+		iio_custom_for_each_link(link, member) {
+			iio_custom_counter_update(link->counter, now);
+			sum += link->counter->total;
+			late += link->counter->late;
+			faults |= link->box->fault;
+			count++;
+		}
+		member->ledger.gained = sum - member->ledger.sum;
+		member->ledger.sum = sum;
+	}
+	*when = count ? now + late / count : now;
+	return !faults;
+}
+
+static noinline void account_book_loss(struct iio_custom_group *group, u64 elapsed)
+{
+	struct iio_custom_request *member;
+
+	iio_custom_for_each_member(member, group) {
+		member->ledger.lost += elapsed;
+		if (group->placed)
+			iio_custom_total_lose(member, elapsed);
+	}
+}
+
+/* A group has one running time, so a fault anywhere voids the stretch for all its members. */
+static __always_inline void account_book(struct iio_custom_group *group, bool counted, u64 until)
+{
+	struct iio_custom_request *member = group->members;
+	u64 elapsed = until - group->stamp;
 
 	if (unlikely((s64)elapsed < 0))
 		elapsed = 0;
-	member->stamp += elapsed;
+	group->stamp += elapsed;
 
+	if (unlikely(!counted)) {
+		account_book_loss(group, elapsed);
+		return;
+	}
 	do {
-		if (likely(counted)) {
-			local64_add(member->gained, &member->event->count);
-			member->ran += elapsed;
-		} else {
-			member->lost += elapsed;
-		}
+		member->ledger.counted += member->ledger.gained;
+		member->ledger.ran += elapsed;
 	} while ((member = member->next));
 }
 
-/*
- * Reads the unit's counters in a pass, and returns the mean time of that. MSR
- * accesses are slow: a pass can last a good part of a turn, and a unit that was
- * credited with the time before its counters started would read low.
- */
-static u64 read_in_pass(struct iio_custom_request *unit, u64 now)
+/* Books the counts and the time since the group was last settled. */
+void iio_custom_account_settle(struct iio_custom_group *group)
 {
-	struct iio_custom_request *member;
-	s64 late = 0, count = 0;
-	unsigned int i;
+	u64 now = group->members->sched->now, until = now;
+	bool counted = group->placed && account_collect_in_pass(group, now, &until);
 
-	for (member = unit; member; member = member->next) {
-		for (i = 0; i < member->nr_local; i++) {
-			iio_custom_counter_update(member->links[i].counter, now);
-			late += member->links[i].counter->late;
-		}
-		count += member->nr_local;
-	}
-	return count ? now + late / count : now;
+	account_book(group, counted, until);
 }
 
-/* Books the counts and the time since the unit was last settled. */
-void iio_custom_settle(struct iio_custom_request *unit)
+/* The group has just been placed. Skips what its counters, which may be shared, hold already. */
+void iio_custom_account_begin(struct iio_custom_group *group)
 {
-	u64 now = unit->sched->now, until;
-
-	if (!unit->placed) {
-		book(unit, false, now);
-		return;
-	}
-	until = read_in_pass(unit, now);
-	book(unit, collect(unit, ALREADY_READ, now), until);
-}
-
-/* Skips what the unit's counters, which may be shared, have counted so far. */
-void iio_custom_begin_counting(struct iio_custom_request *unit)
-{
-	u64 now = unit->sched->now, begin = read_in_pass(unit, now);
+	u64 now = group->members->sched->now, begin, waited = 0;
 	struct iio_custom_request *member;
-	u64 waited = 0;
+
+	account_collect_in_pass(group, now, &begin);
 
 	/* As with any PMU, the time it takes to enable an event is no wait. */
-	if (unit->joined_at != now && begin > unit->stamp)
-		waited = begin - unit->stamp;
+	if (group->joined_at != now && begin > group->stamp)
+		waited = begin - group->stamp;
 
-	for (member = unit; member; member = member->next)
-		member->lost += waited;
-	collect(unit, ALREADY_READ, now);
-	unit->stamp = begin;
+	iio_custom_for_each_member(member, group) {
+		member->ledger.lost += waited;
+		iio_custom_total_resume(member, begin);
+	}
+	group->stamp = begin;
 }
 
-static noinline void withhold_time(struct iio_custom_request *request, u64 active)
+/* The group found no place in this pass. */
+void iio_custom_account_wait(struct iio_custom_group *group)
 {
-	struct perf_event *event = request->event, *leader = event->group_leader;
-	u64 share = active;
+	struct iio_custom_request *member;
 
-	if (request->head)
-		request->real |= request->head->real;
+	iio_custom_for_each_member(member, group)
+		iio_custom_total_wait(member, group->stamp);
+}
+
+/* The core has added @request, and its group is new. */
+void iio_custom_account_join(struct iio_custom_request *request)
+{
+	struct iio_custom_ledger *ledger = &request->ledger;
+	u64 now = request->sched->now;
+
+	/* The core books no time while it moves an event to another CPU, yet the traffic went on. */
+	if (ledger->left_at && request->real && now > ledger->left_at)
+		request->event->total_time_enabled += now - ledger->left_at;
+	ledger->left_at = 0;
+	ledger->withheld = 0;
+
+	if (!ledger->since) {
+		ledger->since = now;
+		iio_custom_total_begin(request, now);
+	}
+}
+
+static __always_inline bool account_needs_correction(const struct iio_custom_request *request)
+{
+	return request->ledger.lost || !request->real || iio_custom_total_is_uneven(request);
+}
+
+/* What the core has added to the running time since the last report */
+static __always_inline u64 account_active_time(const struct iio_custom_request *request)
+{
+	return request->event->total_time_running - request->ledger.running;
+}
+
+/* Hands over the count, and accepts the running time as it now stands. */
+static __always_inline void account_hand_over(struct iio_custom_request *request, u64 now)
+{
+	struct iio_custom_ledger *ledger = &request->ledger;
+	struct perf_event *event = request->event;
+
+	local64_add(ledger->counted, &event->count);
+	ledger->counted = 0;
+
+	/* For a BPF program's read, the core has not booked the time. */
+	if (unlikely(event->total_time_running == ledger->running))
+		return;
+	ledger->running = event->total_time_running;
+	ledger->ran = 0;
+	ledger->since = now;
+}
+
+/* A group read carries only the leader's times. All members lose the same, so it pays once. */
+static void account_charge_leader(struct iio_custom_request *request)
+{
+	struct iio_custom_group *group = request->group;
+	struct perf_event *event = request->event, *leader = event->group_leader;
+
+	if (leader->pmu == event->pmu || request->ledger.withheld <= group->charged ||
+	    !((leader->attr.read_format | event->attr.read_format) & PERF_FORMAT_GROUP))
+		return;
+	leader->total_time_running -= request->ledger.withheld - group->charged;
+	group->charged = request->ledger.withheld;
+}
+
+/* @missed is the time that the worst die of the event's total has missed. */
+static void account_correct(struct iio_custom_request *request, u64 missed, u64 now)
+{
+	struct iio_custom_ledger *ledger = &request->ledger;
+	u64 active = account_active_time(request), ran = active;
+	u64 span = now - ledger->since, allowed = span - min(missed, span);
+	struct perf_event *event = request->event;
 
 	/* With no times either, this die drops out of perf's sum, and out of its scaling. */
 	if (!request->real) {
 		event->total_time_enabled = 0;
-		share = 0;
-	} else if (request->lost) {
-		share = mul_u64_u64_div_u64(active, request->ran, request->ran + request->lost);
+		ran = 0;
+	} else if (ledger->lost) {
+		ran = mul_u64_u64_div_u64(active, ledger->ran, ledger->ran + ledger->lost);
 	}
-	request->running += share;
-	event->total_time_running = request->running;
-	request->lost = 0;
 
-	/* A group read carries only the leader's times. */
-	if (leader->pmu != event->pmu && (!request->head || request->head == request) &&
-	    (leader->attr.read_format | event->attr.read_format) & PERF_FORMAT_GROUP)
-		leader->total_time_running -= active - share;
+	/* The count shrinks with the time, so perf's estimate for this die stays the same. */
+	if (missed && allowed < ran) {
+		ledger->counted = mul_u64_u64_div_u64(ledger->counted, allowed, ran);
+		ran = allowed;
+	}
+
+	event->total_time_running = ledger->running + ran;
+	ledger->withheld += active - ran;
+	ledger->lost = 0;
+	ledger->ran = 0;
+	ledger->since = now;
+	account_charge_leader(request);
 }
 
-static __always_inline void report_time(struct iio_custom_request *request)
+/* Reports the requests from @first up to @end, which share their times in a group read. */
+static noinline void account_report_corrected(struct iio_custom_request *first,
+					      struct iio_custom_request *end, u64 now,
+					      bool for_reader)
 {
-	u64 active = request->event->total_time_running - request->running;
+	struct iio_custom_request *request;
+	u64 missed = 0;
 
-	/* A BPF read: the core has not booked this stretch yet. */
-	if (unlikely(!active))
-		return;
+	for (request = first; request != end; request = request->next)
+		if (request->total && account_active_time(request))
+			missed = max(missed, iio_custom_total_missed(request, now, for_reader));
 
-	if (unlikely(request->lost || !request->real))
-		withhold_time(request, active);
-	else
-		request->running += active;
-	request->ran = 0;
+	/* Taking time from a software leader would make perf overestimate its count. */
+	if (first->group->mixed)
+		missed = 0;
+
+	for (request = first; request != end; request = request->next) {
+		if (account_active_time(request))
+			account_correct(request, missed, now);
+		account_hand_over(request, now);
+	}
 }
 
-void iio_custom_report_time(struct iio_custom_request *request)
+static __always_inline void account_report(struct iio_custom_request *first,
+					   struct iio_custom_request *end, u64 now, bool for_reader)
 {
-	report_time(request);
+	struct iio_custom_request *request = first;
+
+	do {
+		if (unlikely(account_needs_correction(request))) {
+			account_report_corrected(first, end, now, for_reader);
+			return;
+		}
+	} while ((request = request->next) != end);
+
+	do {
+		account_hand_over(first, now);
+	} while ((first = first->next) != end);
+}
+
+/* The core has removed @leavers, a list of members of one group, which has been settled. */
+void iio_custom_account_leave(struct iio_custom_request *leavers)
+{
+	struct iio_custom_sched *sched = leavers->sched;
+	/* The core's rotation and a CPU that goes offline remove events that stay enabled. */
+	bool enabled = sched->rescheduling || !sched->die;
+	struct iio_custom_request *request;
+
+	account_report(leavers, NULL, sched->now, !enabled);
+
+	for (request = leavers; request; request = request->next) {
+		if (READ_ONCE(sched->migrating))
+			request->ledger.left_at = sched->now;
+		if (enabled) {
+			iio_custom_total_wait(request, request->group->stamp);
+		} else {
+			iio_custom_total_resume(request, sched->now);
+			request->ledger.since = 0;
+		}
+	}
 }
 
 /*
@@ -168,32 +289,27 @@ void iio_custom_report_time(struct iio_custom_request *request)
  * another CPU may be about to fetch its times, so leave no uncorrected time
  * there: the core books it again at its next update.
  */
-void iio_custom_defer_time(struct iio_custom_request *request)
+void iio_custom_account_defer(struct iio_custom_request *request)
 {
+	u64 active = account_active_time(request);
 	struct perf_event *event = request->event;
-	u64 active = event->total_time_running - request->running;
 
-	if (request->head->placed && !request->lost && request->real)
+	if (request->group->placed && !account_needs_correction(request))
 		return;
 	event->total_time_running -= active;
 	event->total_time_enabled -= active;
 	event->tstamp -= active;
 }
 
-/* The core books no time while it moves an event to another CPU, yet the traffic went on. */
-void iio_custom_report_migration(struct iio_custom_request *request, u64 now)
+static noinline void account_sample(struct iio_custom_request *request)
 {
-	if (request->real && now > request->stamp)
-		request->event->total_time_enabled += now - request->stamp;
-}
-
-static __always_inline void sample(struct iio_custom_request *request, enum reading how)
-{
-	struct iio_custom_request *unit = request->head;
-	struct iio_custom_sched *sched = request->sched;
 	u64 now = iio_custom_context_stamp(request->event->ctx);
+	struct iio_custom_group *group = request->group;
+	struct iio_custom_sched *sched = request->sched;
+	struct iio_custom_request *end = request->next;
 
-	if (unlikely(sched->busy || !unit))
+	lockdep_assert_irqs_disabled();
+	if (unlikely(sched->busy || !group))
 		return;
 	sched->busy = true;
 	barrier();
@@ -203,54 +319,23 @@ static __always_inline void sample(struct iio_custom_request *request, enum read
 		sched->now = now;
 	else
 		now = iio_custom_advance_clock(sched);
-	book(unit, likely(unit->placed) && collect(unit, how, now), now);
+	account_book(group, likely(group->placed) && account_collect(group, now), now);
 
-	/* That served the whole group, whose reader gets only the leader's times. */
-	if (sched->group_read) {
-		sched->group_read = GROUP_READ_DONE;
-		request = unit;
+	if (sched->txn == IIO_CUSTOM_READING && !iio_custom_is_orphan(request)) {
+		sched->txn = IIO_CUSTOM_READ_DONE;
+		request = group->members;
+		end = NULL;
 	}
-	report_time(request);
+	account_report(request, end, now, true);
 
 	barrier();
 	sched->busy = false;
 }
 
-static noinline void sample_msrs(struct iio_custom_request *request)
-{
-	sample(request, FROM_MSRS);
-}
-
-void iio_custom_iio_event_read(struct perf_event *event)
+void iio_custom_event_read(struct perf_event *event)
 {
 	struct iio_custom_request *request = event->pmu_private;
 
-	if (request->sched->group_read != GROUP_READ_DONE)
-		sample_msrs(request);
-}
-
-void iio_custom_unit_event_read(struct perf_event *event)
-{
-	struct iio_custom_request *request = event->pmu_private;
-
-	if (request->sched->group_read != GROUP_READ_DONE)
-		sample(request, FROM_LENDER);
-}
-
-/* Adding needs no transaction: the core disables the PMU around a whole group. */
-void iio_custom_start_txn(struct pmu *pmu, unsigned int flags)
-{
-	if (flags & PERF_PMU_TXN_READ)
-		iio_custom_this_sched(pmu)->group_read = GROUP_READ;
-}
-
-void iio_custom_cancel_txn(struct pmu *pmu)
-{
-	iio_custom_this_sched(pmu)->group_read = SINGLE_READ;
-}
-
-int iio_custom_commit_txn(struct pmu *pmu)
-{
-	iio_custom_cancel_txn(pmu);
-	return 0;
+	if (request->sched->txn != IIO_CUSTOM_READ_DONE)
+		account_sample(request);
 }

@@ -1,120 +1,131 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * When a die's schedule changes: as the perf core adds and removes events, and
- * from the die's timer.
- *
- * Whenever one event is enabled, the core removes all the others and adds them
- * back. So del() only takes a note, and the real work waits for pmu_enable(),
- * which the core calls before it drops the context's lock.
- */
+/* A pass makes a die's hardware follow its queue. It ends every change, and every timer tick. */
 
+#include <linux/random.h>
 #include <linux/slab.h>
 
 #include "account.h"
 #include "counters/guard.h"
-#include "pmu/pmu.h"
+#include "pass.h"
+#include "queue.h"
 
 /* Far inside the fastest wrap (17 s), and all that one overwrite can void */
 #define POLL_NS		NSEC_PER_SEC
 /* To bound our share of the CPU, a turn lasts at least as long as this many passes. */
 #define TURN_PER_PASS	16
-#define ALL_BOXES	U32_MAX
+/* Turns keep one length for this long: whole rounds for 2, 3, 4 or 6 groups, so all get the same. */
+#define EQUAL_TURNS	12
+#define STRETCH_ONE	1024
+#define SQUARE_ONE	(STRETCH_ONE * STRETCH_ONE)
 
-static void enter(struct iio_custom_sched *sched)
-{
-	lockdep_assert_irqs_disabled();
-	sched->busy = true;
-	barrier();
-	if (!sched->changed)
-		iio_custom_advance_clock(sched);
-	sched->changed = true;
-}
-
-static void leave(struct iio_custom_sched *sched)
-{
-	barrier();
-	sched->busy = false;
-}
-
-/* Call before any counter starts: that thaws the die, and with it goes the evidence. */
-static void check_freeze(struct iio_custom_die *die)
-{
-	struct iio_custom_box *box;
-
-	if (!die || !die->boxes[0].registers || !iio_custom_guard_die_is_frozen(&die->boxes[0]))
-		return;
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
-		if (box->nr_running)
-			box->fault = IIO_CUSTOM_OVERWRITTEN;
-}
-
-/* Call before counts are booked for good and controls are written. */
-static void check_boxes(struct iio_custom_sched *sched, u32 boxes)
+static void pass_check_boxes(struct iio_custom_sched *sched, u64 boxes, bool poll)
 {
 	struct iio_custom_die *die = sched->die;
 	struct iio_custom_box *box;
 
-	if (!die || !boxes || !die->boxes[0].registers)
+	if (!die || !die->boxes->kind->check_die)
 		return;
+	die->boxes->kind->check_die(die->boxes, die->nr_boxes, sched->now, poll);
 
-	check_freeze(die);
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
-		if (box->nr_running && boxes & IIO_CUSTOM_BOX_BIT(box))
-			iio_custom_guard_check_all(box, sched->now);
+	/*
+	 * While Linux 6.2 to 6.11 reschedule one PMU they disable all, and that
+	 * makes the lender freeze its boxes.
+	 */
+	iio_custom_for_each_box(box, die) {
+		if (boxes & box->bit && box->nr_running && box->kind->check)
+			box->kind->check(box, sched->now, !sched->rescheduling);
+		if (unlikely(box->taken))
+			iio_custom_guard_watch(box, sched->now);
+	}
 }
 
-static void clear_boxes(struct iio_custom_sched *sched, u32 boxes)
+/*
+ * Looks for other programs on @boxes, and for a frozen die. Call before counts
+ * are booked for good and before a counter starts, which thaws the die.
+ */
+void iio_custom_pass_check(struct iio_custom_sched *sched, u64 boxes)
 {
-	iio_custom_sched_take_off(&sched->strict, boxes);
-	iio_custom_sched_take_off(&sched->flexible, boxes);
+	pass_check_boxes(sched, boxes, false);
 }
 
-static void recover_from_faults(struct iio_custom_sched *sched)
+static void pass_clear_boxes(struct iio_custom_sched *sched, u64 boxes)
 {
-	struct iio_custom_die *die = sched->die;
+	iio_custom_queue_take_off(&sched->rigid, boxes);
+	iio_custom_queue_take_off(&sched->flexible, boxes);
+}
+
+/* Takes everything off each box that has a fault, which cures it. */
+void iio_custom_pass_recover(struct iio_custom_sched *sched)
+{
 	struct iio_custom_box *box;
 
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
+	iio_custom_for_each_box(box, sched->die) {
 		if (likely(!box->fault))
 			continue;
-		clear_boxes(sched, IIO_CUSTOM_BOX_BIT(box));
+		pass_clear_boxes(sched, box->bit);
 		iio_custom_box_sweep(box);
 		iio_custom_guard_recover(box, sched->now);
 	}
 }
 
-/* Ends a change. Returns the period that the timer now needs, or 0. */
-static u64 run_pass(struct iio_custom_sched *sched)
+/* A mixed group takes its turns in the core's rotation, which only a failed add() would start. */
+static void pass_rotate_mixed_groups(struct iio_custom_sched *sched)
 {
-	struct iio_custom_die *die = sched->die;
-	bool idle = list_empty(&sched->strict) && list_empty(&sched->flexible);
+	struct iio_custom_group *group;
+
+	list_for_each_entry(group, &sched->rigid, queue) {
+		if (!group->pinned && group->boxes & sched->contended) {
+			iio_custom_ask_for_rotation(group->members->event);
+			return;
+		}
+	}
+}
+
+static void pass_rest_boxes(struct iio_custom_die *die)
+{
 	struct iio_custom_box *box;
 
+	iio_custom_for_each_box(box, die) {
+		iio_custom_box_sweep(box);
+		iio_custom_guard_forget(box);
+		iio_custom_box_rest(box);
+	}
+}
+
+/* Returns the period that the timer now needs, or 0. */
+static u64 pass_run(struct iio_custom_sched *sched)
+{
+	struct iio_custom_die *die = sched->die;
+	struct iio_custom_box *box;
+	bool rescheduling = sched->rescheduling;
+	u64 vacated;
+
+	if (die)
+		iio_custom_pass_recover(sched);
+	iio_custom_queue_fill(sched, sched->vacated);
+	vacated = sched->vacated;
+	sched->vacated = 0;
 	sched->changed = false;
+	sched->rescheduling = false;
 	if (!die)
 		return 0;
 
-	recover_from_faults(sched);
-	iio_custom_sched_fill(sched, sched->vacated);
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		if (idle || sched->vacated & IIO_CUSTOM_BOX_BIT(box))
-			iio_custom_box_sweep(box);
-		if (idle)
-			iio_custom_guard_forget(box);
-	}
-	sched->vacated = 0;
-
-	if (idle) {
-		for (box = die->boxes; box < die->boxes + die->nr_boxes; box++)
-			iio_custom_box_rest(box);
+	/* A queue that the core's rotation has emptied will fill again. */
+	if (list_empty(&sched->rigid) && list_empty(&sched->flexible) && !rescheduling) {
+		pass_rest_boxes(die);
 		return 0;
 	}
+	iio_custom_for_each_box(box, die)
+		if (vacated & box->bit)
+			iio_custom_box_sweep(box);
 	if (!sched->contended)
 		return POLL_NS;
-	return min_t(u64, READ_ONCE(die->pmu->pmu.hrtimer_interval_ms) * NSEC_PER_MSEC, POLL_NS);
+
+	pass_rotate_mixed_groups(sched);
+	return min_t(u64, READ_ONCE(die->pmu->hrtimer_interval_ms) * NSEC_PER_MSEC, POLL_NS);
 }
 
-static void set_timer(struct iio_custom_die *die, u64 period, u64 now)
+static void die_set_timer(struct iio_custom_die *die, u64 period, u64 now)
 {
 	/* Only the timer slows itself down, or steady changes could put it off for ever. */
 	if (!period == !die->period && period >= die->period)
@@ -129,219 +140,105 @@ static void set_timer(struct iio_custom_die *die, u64 period, u64 now)
 		hrtimer_cancel(&die->timer);
 }
 
-static void finish(struct iio_custom_sched *sched)
+/* In place of iio_custom_pass_leave() */
+void iio_custom_pass_finish(struct iio_custom_sched *sched)
 {
-	u64 period = run_pass(sched);
+	u64 period = pass_run(sched);
 
 	if (sched->die)
-		set_timer(sched->die, period, sched->now);
-	leave(sched);
+		die_set_timer(sched->die, period, sched->now);
+	iio_custom_pass_leave(sched);
 }
 
-static void settle_placed(struct list_head *queue)
+static void pass_settle_placed(struct list_head *queue)
 {
-	struct iio_custom_request *unit;
+	struct iio_custom_group *group;
 
-	list_for_each_entry(unit, queue, queue)
-		if (unit->placed)
-			iio_custom_settle(unit);
+	list_for_each_entry(group, queue, queue)
+		if (group->placed)
+			iio_custom_account_settle(group);
 }
 
-/* Follows the cost of a pass slowly: turns of uneven length would be unfair. */
-static ktime_t next_turn(struct iio_custom_die *die, s64 pass_ns)
+/*
+ * Turns of one length would lock onto periodic traffic, so they are stretched
+ * by a random 0.5 to 2, drawn so that equal time is spent at every frequency.
+ * They follow the cost of a pass only slowly, since uneven turns within a round
+ * would be unfair.
+ */
+static ktime_t die_next_turn(struct iio_custom_die *die, s64 pass_ns)
 {
 	s64 capped = min_t(s64, pass_ns, 2 * die->pass_ns + 10 * NSEC_PER_USEC);
+	u64 turn, square;
 
 	die->pass_ns += (capped - die->pass_ns) / 16;
-	return ns_to_ktime(clamp_t(s64, die->pass_ns * TURN_PER_PASS, die->period, POLL_NS));
+	if (die->period == POLL_NS)
+		return ns_to_ktime(POLL_NS);
+
+	if (!die->turns_left--) {
+		die->turns_left = EQUAL_TURNS - 1;
+		square = SQUARE_ONE / 4 + prandom_u32_state(&die->random) % (SQUARE_ONE * 15 / 4);
+		die->stretch = SQUARE_ONE / int_sqrt(square);
+	}
+	turn = max_t(u64, die->pass_ns * TURN_PER_PASS, die->period);
+	return ns_to_ktime(min_t(u64, turn * die->stretch / STRETCH_ONE, POLL_NS));
 }
 
-static enum hrtimer_restart on_timer(struct hrtimer *timer)
+static enum hrtimer_restart die_timer_tick(struct hrtimer *timer)
 {
 	struct iio_custom_die *die = container_of(timer, struct iio_custom_die, timer);
-	struct iio_custom_sched *sched = this_cpu_ptr(die->pmu->sched);
-	struct iio_custom_box *box;
+	struct iio_custom_sched *sched = die->sched;
 
-	enter(sched);
+	iio_custom_pass_enter(sched);
 	if (die->period == POLL_NS || sched->now - die->polled_at >= POLL_NS) {
 		die->polled_at = sched->now;
-		check_boxes(sched, ALL_BOXES);
-		settle_placed(&sched->strict);
-		settle_placed(&sched->flexible);
+		pass_check_boxes(sched, IIO_CUSTOM_ALL_BOXES, true);
+		pass_settle_placed(&sched->rigid);
+		pass_settle_placed(&sched->flexible);
 	} else {
-		check_boxes(sched, sched->contended);
+		iio_custom_pass_check(sched, sched->contended);
 	}
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++)
-		iio_custom_guard_watch(box, sched->now);
+	iio_custom_queue_split_orphans(sched);
 
 	/* Other users may have left too. */
 	sched->vacated |= sched->contended;
-	iio_custom_sched_take_off(&sched->flexible, sched->contended);
-	die->period = run_pass(sched);
-	leave(sched);
+	iio_custom_queue_take_off(&sched->flexible, sched->contended);
+	die->period = pass_run(sched);
+	iio_custom_pass_leave(sched);
 
 	if (!die->period)
 		return HRTIMER_NORESTART;
-	hrtimer_forward_now(timer, next_turn(die, local_clock() - sched->now));
+	hrtimer_forward_now(timer, die_next_turn(die, local_clock() - sched->now));
 	return HRTIMER_RESTART;
 }
 
-static void let_go(struct iio_custom_request *request)
-{
-	list_del_init(&request->leaving);
-	request->migrated = request->sched->migrating;
-	iio_custom_sched_remove(request);
-	iio_custom_report_time(request);
-}
-
-static void let_all_go(struct iio_custom_sched *sched)
-{
-	struct iio_custom_request *request, *next;
-	u32 boxes = 0;
-
-	list_for_each_entry(request, &sched->leaving, leaving)
-		if (request->head->placed)
-			boxes |= request->head->unit_boxes;
-	check_boxes(sched, boxes);
-
-	/* Backwards, so that a unit's head goes last and needs no heir. */
-	list_for_each_entry_safe_reverse(request, next, &sched->leaving, leaving)
-		let_go(request);
-}
-
-static struct iio_custom_request *queued_unit(struct perf_event *member, struct perf_event *event)
-{
-	struct iio_custom_request *request = member->pmu_private;
-
-	if (member->pmu != event->pmu || !list_empty(&request->leaving))
-		return NULL;
-	return request->head;
-}
-
-static void join_group(struct iio_custom_sched *sched, struct iio_custom_request *request)
-{
-	struct perf_event *event = request->event, *leader = event->group_leader, *sibling;
-	struct iio_custom_request *unit = queued_unit(leader, event);
-	bool mixed = leader->pmu != event->pmu;
-
-	if (!unit) {
-		for_each_sibling_event(sibling, leader) {
-			unit = unit ?: queued_unit(sibling, event);
-			mixed |= sibling->pmu != event->pmu;
-		}
-	}
-
-	/* Software events count on while we wait, so such groups are the core's to rotate. */
-	request->strict = mixed || leader->attr.pinned;
-	request->real |= mixed;
-	request->leader = leader;
-	request->nr_siblings = leader->nr_siblings;
-
-	if (request->migrated)
-		iio_custom_report_migration(request, sched->now);
-	request->migrated = false;
-	iio_custom_sched_join(sched, request, unit);
-}
-
-static bool place_strict(struct iio_custom_sched *sched, struct iio_custom_request *unit)
-{
-	if (iio_custom_sched_place(unit))
-		return true;
-
-	check_boxes(sched, unit->unit_boxes);
-	iio_custom_sched_take_off(&sched->flexible, unit->unit_boxes);
-	if (iio_custom_sched_place(unit))
-		return true;
-
-	/* What the core has not added back by now ranks below this unit. */
-	let_all_go(sched);
-	recover_from_faults(sched);
-	return iio_custom_sched_place(unit);
-}
-
-int iio_custom_event_add(struct perf_event *event, int flags)
-{
-	struct iio_custom_sched *sched = iio_custom_this_sched(event->pmu);
-	struct iio_custom_request *request = event->pmu_private;
-	struct perf_event *leader = event->group_leader;
-	int err = 0;
-
-	event->hw.state = 0;
-	if (request->head && request->leader == leader &&
-	    request->nr_siblings == leader->nr_siblings) {
-		list_del_init(&request->leaving);
-		iio_custom_defer_time(request);
-		return 0;
-	}
-
-	enter(sched);
-	check_freeze(sched->die);
-	if (request->head)
-		let_go(request);
-	join_group(sched, request);
-
-	if (request->head->strict && sched->die && !place_strict(sched, request->head)) {
-		iio_custom_sched_remove(request);
-		event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-		err = -EAGAIN;
-	}
-	leave(sched);
-	return err;
-}
-
-void iio_custom_event_del(struct perf_event *event, int flags)
-{
-	struct iio_custom_request *request = event->pmu_private;
-
-	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	list_add_tail(&request->leaving, &request->sched->leaving);
-}
-
-void iio_custom_pmu_enable(struct pmu *pmu)
-{
-	struct iio_custom_sched *sched = iio_custom_this_sched(pmu);
-
-	if (!sched->changed && list_empty(&sched->leaving))
-		return;
-	enter(sched);
-	let_all_go(sched);
-	finish(sched);
-}
-
 /* On the die's CPU: gives up the hardware. Events stay queued, and do not run. */
-void iio_custom_die_park(void *data)
+void iio_custom_die_park(struct iio_custom_die *die)
 {
-	struct iio_custom_die *die = data;
-	struct iio_custom_sched *sched = this_cpu_ptr(die->pmu->sched);
-	struct iio_custom_box *box;
+	struct iio_custom_sched *sched = die->sched;
 
-	enter(sched);
-	check_boxes(sched, ALL_BOXES);
-	clear_boxes(sched, ALL_BOXES);
-	recover_from_faults(sched);
-	for (box = die->boxes; box < die->boxes + die->nr_local; box++) {
-		iio_custom_box_sweep(box);
-		iio_custom_guard_forget(box);
-	}
-	set_timer(die, 0, sched->now);
+	iio_custom_pass_enter(sched);
+	iio_custom_pass_check(sched, IIO_CUSTOM_ALL_BOXES);
+	pass_clear_boxes(sched, IIO_CUSTOM_ALL_BOXES);
+	iio_custom_pass_recover(sched);
+	pass_rest_boxes(die);
+	die_set_timer(die, 0, sched->now);
+	die->sched = NULL;
 	sched->die = NULL;
-	finish(sched);
+	iio_custom_pass_finish(sched);
 }
 
-/* On the CPU that is to read the die */
-void iio_custom_die_unpark(void *data)
+/* On the CPU that is to read the die, with that CPU's @sched */
+void iio_custom_die_unpark(struct iio_custom_die *die, struct iio_custom_sched *sched)
 {
-	struct iio_custom_die *die = data;
-	struct iio_custom_sched *sched = this_cpu_ptr(die->pmu->sched);
-
-	enter(sched);
+	iio_custom_pass_enter(sched);
+	die->sched = sched;
 	sched->die = die;
-	sched->vacated = ALL_BOXES;
-	finish(sched);
+	sched->vacated = IIO_CUSTOM_ALL_BOXES;
+	iio_custom_pass_finish(sched);
 }
 
-/* A parked die; the caller describes its boxes. */
-struct iio_custom_die *iio_custom_die_alloc(struct iio_custom_pmu *pmu, unsigned int nr_boxes)
+/* A parked die with room for @nr_boxes, which the caller adds. */
+struct iio_custom_die *iio_custom_die_alloc(struct pmu *pmu, unsigned int nr_boxes)
 {
 	struct iio_custom_die *die = kvzalloc(struct_size(die, boxes, nr_boxes), GFP_KERNEL);
 
@@ -351,18 +248,19 @@ struct iio_custom_die *iio_custom_die_alloc(struct iio_custom_pmu *pmu, unsigned
 	die->parked = true;
 	mutex_init(&die->open_lock);
 	INIT_LIST_HEAD(&die->requests);
-	hrtimer_setup(&die->timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	hrtimer_setup(&die->timer, die_timer_tick, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	prandom_seed_state(&die->random, get_random_u64());
 	return die;
 }
 
 void iio_custom_die_free(struct iio_custom_die *die)
 {
-	unsigned int i;
+	struct iio_custom_box *box;
 
 	if (!die)
 		return;
-	for (i = 0; i < die->nr_boxes; i++)
-		iio_custom_box_free(&die->boxes[i]);
+	iio_custom_for_each_box(box, die)
+		iio_custom_box_free(box);
 	mutex_destroy(&die->open_lock);
 	kvfree(die);
 }

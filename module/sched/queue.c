@@ -1,31 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The queue of units. A turn is iio_custom_sched_take_off() on the contended
- * boxes, then iio_custom_sched_fill(). Taking a unit off leaves its counters
+ * The queue of groups. A turn is iio_custom_queue_take_off() on the contended
+ * boxes, then iio_custom_queue_fill(). Taking a group off leaves its counters
  * running, so one that is placed again at once loses nothing.
- *
- * perf 6.1 adds up the dies before it scales, which is right only if an event
- * gets the same share on each. So every die schedules the whole machine, with
- * stand-ins for the boxes of the others, and all arrive at the same shares.
  */
 
+#include "account.h"
 #include "queue.h"
 
-void iio_custom_sched_init(struct iio_custom_sched *sched)
+void iio_custom_queue_init(struct iio_custom_sched *sched)
 {
-	INIT_LIST_HEAD(&sched->strict);
+	INIT_LIST_HEAD(&sched->rigid);
 	INIT_LIST_HEAD(&sched->flexible);
+	INIT_LIST_HEAD(&sched->arriving);
 	INIT_LIST_HEAD(&sched->leaving);
 }
 
-static void unreserve(struct iio_custom_request *unit)
+static struct iio_custom_sched *sched_of(const struct iio_custom_group *group)
+{
+	return group->members->sched;
+}
+
+static struct list_head *queue_of(const struct iio_custom_group *group)
+{
+	struct iio_custom_sched *sched = sched_of(group);
+
+	return group->pinned || group->mixed ? &sched->rigid : &sched->flexible;
+}
+
+static void group_unreserve(struct iio_custom_group *group)
 {
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	unit->sched->vacated |= unit->unit_boxes;
-	for (member = unit; member; member = member->next) {
-		for (link = member->links; link < member->links + member->nr_links; link++) {
+	sched_of(group)->vacated |= group->boxes;
+	iio_custom_for_each_member(member, group) {
+		iio_custom_for_each_link(link, member) {
 			if (!link->counter)
 				return;
 			link->counter->users--;
@@ -34,14 +44,15 @@ static void unreserve(struct iio_custom_request *unit)
 	}
 }
 
-static bool reserve(struct iio_custom_request *unit, u64 now)
+static bool group_reserve(struct iio_custom_group *group, u64 now)
 {
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	for (member = unit; member; member = member->next) {
-		for (link = member->links; link < member->links + member->nr_links; link++) {
-			link->counter = iio_custom_box_reserve(link->box, &member->setting, now);
+	iio_custom_for_each_member(member, group) {
+		iio_custom_for_each_link(link, member) {
+			link->counter = iio_custom_box_reserve(link->box,
+							       &member->selection.setting, now);
 			if (!link->counter)
 				return false;
 		}
@@ -50,164 +61,207 @@ static bool reserve(struct iio_custom_request *unit, u64 now)
 }
 
 /* Returns the box on which other users leave no room, if there is one. */
-static struct iio_custom_box *start(struct iio_custom_request *unit, u64 now)
+static struct iio_custom_box *group_start(struct iio_custom_group *group, u64 now)
 {
 	struct iio_custom_request *member;
 	struct iio_custom_link *link;
 
-	for (member = unit; member; member = member->next)
-		for (link = member->links; link < member->links + member->nr_local; link++)
+	iio_custom_for_each_member(member, group)
+		iio_custom_for_each_link(link, member)
 			if (!link->counter->running && !iio_custom_box_start(link->box, now))
 				return link->box;
 	return NULL;
 }
 
-bool iio_custom_sched_place(struct iio_custom_request *unit)
+/* Puts a waiting group on the hardware, if it fits. The die must not be parked. */
+bool iio_custom_queue_place(struct iio_custom_group *group)
 {
-	u64 now = unit->sched->now;
+	u64 now = sched_of(group)->now;
 	struct iio_custom_box *full;
 
-	if (!reserve(unit, now)) {
-		unreserve(unit);
+	if (!group_reserve(group, now)) {
+		group_unreserve(group);
 		return false;
 	}
-	full = start(unit, now);
+	full = group_start(group, now);
 	if (full) {
-		unreserve(unit);
+		group_unreserve(group);
 		iio_custom_box_restore(full, now);
 		return false;
 	}
 
-	iio_custom_settle(unit);
-	iio_custom_begin_counting(unit);
-	unit->placed = true;
+	iio_custom_account_settle(group);
+	iio_custom_account_begin(group);
+	group->placed = true;
 	return true;
 }
 
-/* Brings the unit's accounts up to date and makes it wait, at the end of @queue if it ran. */
-static void end_turn(struct iio_custom_request *unit, struct list_head *queue)
+static void group_end_turn(struct iio_custom_group *group, struct list_head *queue)
 {
-	iio_custom_settle(unit);
-	if (!unit->placed)
+	iio_custom_account_settle(group);
+	if (!group->placed)
 		return;
-	unreserve(unit);
-	unit->placed = false;
-	unit->last_turn = unit->sched->now;
-	list_move_tail(&unit->queue, queue);
+	group_unreserve(group);
+	group->placed = false;
+	group->last_turn = sched_of(group)->now;
+	list_move_tail(&group->queue, queue);
 }
 
-static struct list_head *queue_of(struct iio_custom_request *unit)
+/* Brings the group's ledgers up to date and makes it wait, behind all others if it ran. */
+void iio_custom_queue_end_turn(struct iio_custom_group *group)
 {
-	return unit->strict ? &unit->sched->strict : &unit->sched->flexible;
+	group_end_turn(group, queue_of(group));
 }
 
-/* Makes every unit of @queue that runs on one of @boxes wait. */
-void iio_custom_sched_take_off(struct list_head *queue, u32 boxes)
+/* Makes every group of @queue that runs on one of @boxes wait. */
+void iio_custom_queue_take_off(struct list_head *queue, u64 boxes)
 {
-	struct iio_custom_request *unit, *next;
+	struct iio_custom_group *group, *next;
 	LIST_HEAD(done);
 
-	list_for_each_entry_safe(unit, next, queue, queue)
-		if (unit->placed && unit->unit_boxes & boxes)
-			end_turn(unit, &done);
+	list_for_each_entry_safe(group, next, queue, queue)
+		if (group->placed && group->boxes & boxes)
+			group_end_turn(group, &done);
 	list_splice_tail(&done, queue);
 }
 
-/*
- * Places what fits, oldest first, and notes which boxes need turns. A unit that
- * was waiting already is tried only if it needs one of @boxes.
- */
-void iio_custom_sched_fill(struct iio_custom_sched *sched, u32 boxes)
+static void queue_fill_from(struct iio_custom_sched *sched, struct list_head *queue, u64 boxes)
 {
-	struct list_head *queues[] = { &sched->strict, &sched->flexible };
-	struct iio_custom_request *unit;
-	u32 stand_ins_waiting = 0;
-	bool any_spans = false;
-	unsigned int i;
+	struct iio_custom_group *group;
 
-	sched->contended = 0;
-	for (i = 0; i < ARRAY_SIZE(queues); i++) {
-		list_for_each_entry(unit, queues[i], queue) {
-			any_spans |= unit->spans;
-			if (unit->placed)
-				continue;
-			if ((unit->unit_boxes & boxes || unit->joined_at == sched->now) &&
-			    iio_custom_sched_place(unit))
-				continue;
-			if (unit->real)
-				sched->contended |= unit->unit_boxes;
-			else
-				stand_ins_waiting |= unit->unit_boxes;
-		}
+	list_for_each_entry(group, queue, queue) {
+		if (group->placed)
+			continue;
+		if (sched->die && (group->boxes & boxes || !group->boxes ||
+				   group->joined_at == sched->now) &&
+		    iio_custom_queue_place(group))
+			continue;
+		sched->contended |= group->boxes;
+		iio_custom_account_wait(group);
 	}
-
-	/* Turns among stand-ins matter only to an event that covers both dies. */
-	if (any_spans)
-		sched->contended |= stand_ins_waiting;
 }
 
-/* A unit keeps its age while it is away, or one that is toggled often would never run. */
-static void enqueue(struct iio_custom_request *unit)
+/*
+ * Places what fits, oldest first, and notes which boxes need turns. A group
+ * that was waiting already is tried only if it needs one of @boxes.
+ */
+void iio_custom_queue_fill(struct iio_custom_sched *sched, u64 boxes)
 {
-	struct list_head *queue = queue_of(unit);
-	struct iio_custom_request *older;
+	sched->contended = 0;
+	queue_fill_from(sched, &sched->rigid, boxes);
+	queue_fill_from(sched, &sched->flexible, boxes);
+}
 
-	unit->last_turn = unit->last_turn ?: unit->sched->now;
+/* Makes @members, a list, the members of the group that lives in the first of them. */
+static struct iio_custom_group *group_adopt(struct iio_custom_request *members)
+{
+	struct iio_custom_group *group = &members->own_group;
+	struct iio_custom_request *member;
+
+	group->members = members;
+	group->size = 0;
+	group->boxes = 0;
+	iio_custom_for_each_member(member, group) {
+		member->group = group;
+		group->size++;
+		if (member->links != member->links_end)
+			group->boxes |= member->selection.boxes;
+	}
+	return group;
+}
+
+/* A group keeps its age while it is away, or one that is toggled often would never run. */
+static void group_enqueue(struct iio_custom_group *group)
+{
+	struct list_head *queue = queue_of(group);
+	struct iio_custom_group *older;
+
+	group->last_turn = group->last_turn ?: sched_of(group)->now;
 	list_for_each_entry_reverse(older, queue, queue)
-		if (older->last_turn <= unit->last_turn)
+		if (older->last_turn <= group->last_turn)
 			break;
-	list_add(&unit->queue, &older->queue);
+	list_add(&group->queue, &older->queue);
 }
 
-/* Queues @request as a member of @unit, or as a unit of its own if that is NULL. */
-void iio_custom_sched_join(struct iio_custom_sched *sched, struct iio_custom_request *request,
-			   struct iio_custom_request *unit)
+/* Queues @members, a list of requests that are in no group, as a new one. */
+struct iio_custom_group *iio_custom_queue_join(struct iio_custom_request *members, bool mixed)
 {
-	request->sched = sched;
-	request->stamp = sched->now;
-	request->head = unit ?: request;
-	request->head->joined_at = sched->now;
-	request->next = NULL;
+	struct iio_custom_group *group = group_adopt(members);
+	struct iio_custom_request *member;
 
-	if (!unit) {
-		request->unit_boxes = request->boxes;
-		enqueue(request);
+	group->leader = members->event->group_leader;
+	group->pinned = group->leader->attr.pinned;
+	group->mixed = mixed;
+	group->placed = false;
+	group->joined_at = members->sched->now;
+	group->stamp = members->sched->now;
+	group->charged = 0;
+	group_enqueue(group);
+
+	/* The members share their times, so one that counts nothing here must have them too. */
+	iio_custom_for_each_member(member, group) {
+		member->real |= group->boxes || mixed;
+		iio_custom_account_join(member);
+	}
+	return group;
+}
+
+/* Removes the members that the core has added or removed. The rest are left waiting. */
+void iio_custom_queue_leave(struct iio_custom_group *group)
+{
+	struct iio_custom_request *leavers, **last_leaver = &leavers;
+	struct iio_custom_request *stayers, **last_stayer = &stayers;
+	struct iio_custom_request *member;
+
+	iio_custom_queue_end_turn(group);
+	iio_custom_for_each_member(member, group) {
+		struct iio_custom_request ***last = list_empty(&member->change) ? &last_stayer :
+										  &last_leaver;
+
+		**last = member;
+		*last = &member->next;
+	}
+	*last_leaver = NULL;
+	*last_stayer = NULL;
+
+	iio_custom_account_leave(leavers);
+	for (member = leavers; member; member = member->next)
+		member->group = NULL;
+
+	if (!stayers) {
+		list_del(&group->queue);
 		return;
 	}
-
-	end_turn(unit, queue_of(unit));
-	request->next = unit->next;
-	unit->next = request;
-	unit->unit_boxes |= request->boxes;
-	unit->real |= request->real;
-	unit->spans |= request->spans;
+	if (group != &stayers->own_group) {
+		stayers->own_group = *group;
+		list_replace(&group->queue, &stayers->own_group.queue);
+	}
+	group_adopt(stayers);
 }
 
-/* The rest of its unit is left waiting. */
-void iio_custom_sched_remove(struct iio_custom_request *request)
+static void group_split(struct iio_custom_group *group)
 {
-	struct iio_custom_request *unit = request->head, *heir = request->next, *member;
+	struct iio_custom_request *member = group->members, *next;
 
-	end_turn(unit, queue_of(unit));
-	request->real |= unit->real;
-	request->stamp = unit->stamp;
-
-	if (request != unit) {
-		for (member = unit; member->next != request;)
-			member = member->next;
-		member->next = heir;
-	} else if (heir) {
-		heir->last_turn = unit->last_turn;
-		heir->stamp = unit->stamp;
-		heir->unit_boxes = unit->unit_boxes;
-		heir->strict = unit->strict;
-		heir->real |= unit->real;
-		heir->spans |= unit->spans;
-		list_replace(&unit->queue, &heir->queue);
-		for (member = heir; member; member = member->next)
-			member->head = heir;
-	} else {
-		list_del(&unit->queue);
+	iio_custom_queue_end_turn(group);
+	list_del(&group->queue);
+	for (; member; member = next) {
+		next = member->next;
+		member->next = NULL;
+		member->own_group.last_turn = group->last_turn;
+		iio_custom_queue_join(member, false);
 	}
-	request->head = NULL;
+}
+
+/* Gives each sibling of a closed leader its own turns, as it is a group of its own now. */
+void iio_custom_queue_split_orphans(struct iio_custom_sched *sched)
+{
+	struct list_head *queues[] = { &sched->rigid, &sched->flexible };
+	struct iio_custom_group *group, *next;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(queues); i++)
+		list_for_each_entry_safe(group, next, queues[i], queue)
+			if (iio_custom_is_orphan(group->members))
+				group_split(group);
 }

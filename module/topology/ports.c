@@ -3,7 +3,7 @@
 
 #include "iio_custom.h"
 #include "map.h"
-#include "refuse.h"
+#include "common/refuse.h"
 
 static int refuse_unplaced(struct pci_dev *pdev)
 {

@@ -46,6 +46,6 @@ tap_test "a mask shifted by one bit" is_caught uapi/iio_custom.h \
 	'IIO_CUSTOM_BITS(47, 36)' 'IIO_CUSTOM_BITS(47, 37)' ch_mask_bit_n_is_part_n
 tap_test "a wrong box address" is_caught module/platforms/icx.c \
 	'0xae0, 0xb00' '0xb00, 0xae0' stack_mask_bit_n_is_box_n
-tap_test "no wrap handling" is_caught module/counters/guard.c \
-	'difference & range' difference a_wrap_loses_nothing
+tap_test "a counter left to wrap" is_caught module/counters/guard.c \
+	' && counter->raw <= range / 2' '' a_wrap_loses_nothing
 tap_done

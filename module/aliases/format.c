@@ -53,7 +53,7 @@ int iio_custom_read_file(struct device *dev, const char *group, const char *name
 }
 
 /* A format reads "config:8-15,32-55" or "config1:0-15". */
-static void read_term(struct device *dev, struct iio_custom_layout *layout, unsigned int term,
+static void read_term(struct device *dev, struct iio_custom_format *format, unsigned int term,
 		      char *page)
 {
 	const char * const *spellings = iio_custom_terms[term].spellings;
@@ -65,33 +65,33 @@ static void read_term(struct device *dev, struct iio_custom_layout *layout, unsi
 
 		if (iio_custom_read_file(dev, "format", spellings[i], page))
 			continue;
-		layout->terms[term].in_config1 = str_has_prefix(page, "config1:");
+		format->terms[term].in_config1 = str_has_prefix(page, "config1:");
 		skip = str_has_prefix(page, "config:") ?: str_has_prefix(page, "config1:");
 		if (!skip || bitmap_parselist(strim(page + skip), &mask, BITS_PER_LONG))
 			continue;
-		layout->terms[term].spelling = spellings[i];
-		layout->terms[term].mask = mask;
+		format->terms[term].spelling = spellings[i];
+		format->terms[term].mask = mask;
 		return;
 	}
 }
 
-int iio_custom_read_layout(struct device *dev, struct iio_custom_layout *layout)
+int iio_custom_read_format(struct device *dev, struct iio_custom_format *format)
 {
 	char *page = (char *)get_zeroed_page(GFP_KERNEL);
 	unsigned int term;
 
 	if (!page)
 		return -ENOMEM;
-	memset(layout, 0, sizeof(*layout));
+	memset(format, 0, sizeof(*format));
 	for (term = 0; term < IIO_CUSTOM_TERMS; term++)
-		read_term(dev, layout, term, page);
+		read_term(dev, format, term, page);
 	free_page((unsigned long)page);
 
 	/* perf knows these two without a format, and a period sets no bit. */
-	layout->terms[TERM_PERIOD].spelling = "period";
-	layout->terms[TERM_CONFIG1].spelling = "config1";
-	layout->terms[TERM_CONFIG1].in_config1 = true;
-	layout->terms[TERM_CONFIG1].mask = U64_MAX;
+	format->terms[TERM_PERIOD].spelling = "period";
+	format->terms[TERM_CONFIG1].spelling = "config1";
+	format->terms[TERM_CONFIG1].in_config1 = true;
+	format->terms[TERM_CONFIG1].mask = U64_MAX;
 	return 0;
 }
 
@@ -105,7 +105,7 @@ static u64 deposit(u64 *config, u64 mask, u64 value)
 	return value;
 }
 
-bool iio_custom_encode(const struct iio_custom_layout *layout,
+bool iio_custom_encode(const struct iio_custom_format *format,
 		       const struct iio_custom_listed_event *event,
 		       struct iio_custom_encoding *encoding)
 {
@@ -116,9 +116,9 @@ bool iio_custom_encode(const struct iio_custom_layout *layout,
 	encoding->config = 0;
 	encoding->config1 = 0;
 	for (term = 0; term < IIO_CUSTOM_TERMS; term++) {
-		const char *spelling = layout->terms[term].spelling;
-		u64 mask = layout->terms[term].mask, value = event->terms[term];
-		u64 *config = layout->terms[term].in_config1 ? &encoding->config1 :
+		const char *spelling = format->terms[term].spelling;
+		u64 mask = format->terms[term].mask, value = event->terms[term];
+		u64 *config = format->terms[term].in_config1 ? &encoding->config1 :
 							       &encoding->config;
 
 		if (!value && term != TERM_EVENT)

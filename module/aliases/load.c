@@ -11,28 +11,23 @@
 
 extern const u8 iio_custom_packed_start[], iio_custom_packed_end[];
 
-/* Changes only at load and unload */
-LIST_HEAD(iio_custom_units);
-/* Guards each unit's "published" against readers of debugfs */
-DEFINE_MUTEX(iio_custom_units_lock);
-
 static char version[80] = "none";
 
-static int __init keep_unit(const char *name, struct iio_custom_packed stream)
+static int __init keep_list(const char *name, struct iio_custom_packed stream)
 {
 	size_t size = stream.end - stream.next;
-	struct iio_custom_unit *unit;
+	struct iio_custom_event_list *list;
 
-	unit = kvzalloc(struct_size(unit, bytes, size + strlen(name) + 1), GFP_KERNEL);
-	if (!unit)
+	list = kvzalloc(struct_size(list, bytes, size + strlen(name) + 1), GFP_KERNEL);
+	if (!list)
 		return -ENOMEM;
 
-	unit->events.next = memcpy(unit->bytes, stream.next, size);
-	unit->events.end = unit->bytes + size;
-	unit->name = memcpy(unit->bytes + size, name, strlen(name));
-	list_add_tail(&unit->node, &iio_custom_units);
+	list->events.next = memcpy(list->bytes, stream.next, size);
+	list->events.end = list->bytes + size;
+	list->name = memcpy(list->bytes + size, name, strlen(name));
+	list_add_tail(&list->node, &iio_custom_event_lists);
 
-	return iio_custom_is_core_unit(name) ? iio_custom_publish_core(unit) : 0;
+	return iio_custom_is_core_unit(name) ? iio_custom_publish_core(list) : 0;
 }
 
 static int __init keep_running_cpu(struct iio_custom_catalogue catalogue)
@@ -53,12 +48,12 @@ static int __init keep_running_cpu(struct iio_custom_catalogue catalogue)
 	strscpy(version, model.version, sizeof(version));
 	while (!err && iio_custom_next_unit(&model, &name, &stream)) {
 		if (iio_custom_aliases_wanted(name))
-			err = keep_unit(name, stream);
+			err = keep_list(name, stream);
 	}
 	return err;
 }
 
-int __init iio_custom_aliases_init(void)
+int __init iio_custom_aliases_init(struct dentry *debugfs)
 {
 	struct iio_custom_catalogue catalogue;
 	int err;
@@ -69,19 +64,19 @@ int __init iio_custom_aliases_init(void)
 	if (err)
 		iio_custom_aliases_exit();
 	else
-		iio_custom_left_out_init();
+		iio_custom_left_out_init(debugfs);
 	return err;
 }
 
 void iio_custom_aliases_exit(void)
 {
-	struct iio_custom_unit *unit, *next;
+	struct iio_custom_event_list *list, *next;
 
 	iio_custom_left_out_exit();
-	list_for_each_entry_safe(unit, next, &iio_custom_units, node) {
-		iio_custom_aliases_withdraw(unit->published);
-		list_del(&unit->node);
-		kvfree(unit);
+	list_for_each_entry_safe(list, next, &iio_custom_event_lists, node) {
+		iio_custom_aliases_withdraw(list->published);
+		list_del(&list->node);
+		kvfree(list);
 	}
 }
 
@@ -90,26 +85,26 @@ const char *iio_custom_aliases_version(void)
 	return version;
 }
 
-static struct iio_custom_unit *find_unit(const char *name)
+static struct iio_custom_event_list *find_list(const char *name)
 {
-	struct iio_custom_unit *unit;
+	struct iio_custom_event_list *list;
 
-	list_for_each_entry(unit, &iio_custom_units, node) {
-		if (!strcmp(unit->name, name))
-			return unit;
+	list_for_each_entry(list, &iio_custom_event_lists, node) {
+		if (!strcmp(list->name, name))
+			return list;
 	}
 	return NULL;
 }
 
 bool iio_custom_aliases_has_unit(const char *unit)
 {
-	return find_unit(unit);
+	return find_list(unit);
 }
 
 struct iio_custom_aliases *iio_custom_aliases_publish(struct device *dev, const char *name,
 						      iio_custom_trial_fn *trial, void *context)
 {
-	struct iio_custom_unit *unit = find_unit(name);
+	struct iio_custom_event_list *list = find_list(name);
 
-	return unit ? iio_custom_publish_unit(unit, dev, trial, context) : NULL;
+	return list ? iio_custom_publish_list(list, dev, trial, context) : NULL;
 }
