@@ -13,6 +13,8 @@
 
 /* Bounds the work of one pass on a box whose source alone knows what fits. */
 #define MAX_REFUSALS	8
+/* No source uses this number, so a stopped counter looks moved and is not read. */
+#define STOPPED_INDEX	(-2)
 
 struct counter_with_inner {
 	struct iio_custom_counter counter;
@@ -172,7 +174,7 @@ static void stop_counter(struct iio_custom_counter *counter)
 	else
 		box->source->release(box, counter->inner);
 	counter->running = false;
-	counter->index = -1;
+	counter->index = STOPPED_INDEX;
 	box->nr_running--;
 }
 
@@ -185,8 +187,8 @@ static bool start_counter(struct iio_custom_counter *counter, int index, u64 now
 	if (box->source->take(box, inner, &counter->setting, index, PERF_EF_START))
 		return false;
 
-	/* If another user has that counter, the lender may have found us a forbidden one. */
-	if (index >= 0 && !(counter->setting.allowed & ~box->taken & BIT(inner->hw.idx))) {
+	/* If another user has that counter, the lender finds one that we had other plans for. */
+	if (index >= 0 && inner->hw.idx != index) {
 		box->source->release(box, inner);
 		return false;
 	}

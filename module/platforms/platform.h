@@ -68,6 +68,15 @@ struct iio_custom_constraint {
 	u8 counters;
 };
 
+static inline u8 iio_custom_allowed_counters(const struct iio_custom_constraint *constraint,
+					     u8 event, u8 umask)
+{
+	for (; constraint->counters; constraint++)
+		if (constraint->event == event && (constraint->umask ?: umask) == umask)
+			return constraint->counters;
+	return IIO_CUSTOM_ANY_COUNTER;
+}
+
 struct iio_custom_portable_event {
 	const char *name;
 	u8 event;

@@ -24,12 +24,7 @@ static u64 in_ch_mask(u64 parts)
 
 static u8 allowed_counters(u8 event, u8 umask)
 {
-	const struct iio_custom_constraint *constraint = iio_custom_machine.platform->constraints;
-
-	for (; constraint->counters; constraint++)
-		if (constraint->event == event && (constraint->umask ?: umask) == umask)
-			return constraint->counters;
-	return IIO_CUSTOM_ANY_COUNTER;
+	return iio_custom_allowed_counters(iio_custom_machine.platform->constraints, event, umask);
 }
 
 /* An event on some parts of a box, in every flow class */

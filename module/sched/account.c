@@ -234,8 +234,11 @@ static noinline void account_report_corrected(struct iio_custom_request *first,
 		if (request->total && account_active_time(request))
 			missed = max(missed, iio_custom_total_missed(request, now, for_reader));
 
-	/* Taking time from a software leader would make perf overestimate its count. */
-	if (first->group->mixed)
+	/*
+	 * Taking time from a software leader would make perf overestimate its count.
+	 * And one turn of the core's rotation is too short to compare dies by.
+	 */
+	if (first->group->mixed || !for_reader)
 		missed = 0;
 
 	for (request = first; request != end; request = request->next) {

@@ -92,14 +92,22 @@ static struct iio_custom_group *change_form_group(struct iio_custom_sched *sched
 	return iio_custom_queue_join(members, mixed);
 }
 
-/* The groups that the core has added back already come before @mixed in its rotation. */
-static void change_place_earlier(struct iio_custom_sched *sched, struct iio_custom_group *mixed)
+/*
+ * Gives @boxes to the groups that have waited for longer than @mixed. Only those
+ * that the core has added back can have them: if @mixed fails, it adds no more.
+ */
+static void change_serve_elders(struct iio_custom_sched *sched, struct iio_custom_group *mixed,
+				u64 boxes)
 {
-	struct iio_custom_group *group;
+	struct iio_custom_group *group, *next;
+
+	list_for_each_entry_safe(group, next, &sched->rigid, queue)
+		if (group->placed && group->boxes & boxes && !list_empty(&group->members->change))
+			iio_custom_queue_end_turn(group);
 
 	list_for_each_entry(group, &sched->flexible, queue)
-		if (!group->placed && group->boxes & mixed->boxes &&
-		    list_empty(&group->members->change))
+		if (!group->placed && group->boxes & boxes && list_empty(&group->members->change) &&
+		    group->last_turn < mixed->last_turn)
 			iio_custom_queue_place(group);
 }
 
@@ -107,15 +115,16 @@ static void change_place_earlier(struct iio_custom_sched *sched, struct iio_cust
 static bool change_place_at_once(struct iio_custom_sched *sched, struct iio_custom_group *group)
 {
 	bool has_rivals = !group->pinned && group->boxes & sched->contended;
+	u64 boxes = group->boxes | (has_rivals ? sched->contended : 0);
 
 	if (!has_rivals && iio_custom_queue_place(group))
 		return true;
 
-	iio_custom_pass_check(sched, group->boxes);
+	iio_custom_pass_check(sched, boxes);
 	iio_custom_queue_end_turn(group);
-	iio_custom_queue_take_off(&sched->flexible, group->boxes);
+	iio_custom_queue_take_off(&sched->flexible, boxes);
 	if (!group->pinned)
-		change_place_earlier(sched, group);
+		change_serve_elders(sched, group, boxes);
 	if (iio_custom_queue_place(group))
 		return true;
 
@@ -144,7 +153,7 @@ int iio_custom_change_commit(struct iio_custom_sched *sched)
 			list_del_init(&member->change);
 			iio_custom_account_defer(member);
 		}
-		if (!mixed || group->pinned || !(group->boxes & sched->contended))
+		if (!mixed || group->pinned || (group->placed && !(group->boxes & sched->contended)))
 			return 0;
 		iio_custom_pass_enter(sched);
 	} else {
@@ -154,6 +163,8 @@ int iio_custom_change_commit(struct iio_custom_sched *sched)
 
 	if (sched->die && (group->pinned || mixed))
 		placed = change_place_at_once(sched, group);
+	else	/* It waits until the pass, and mixed groups behind it must know. */
+		sched->contended |= group->boxes;
 	iio_custom_pass_leave(sched);
 	return placed ? 0 : -EAGAIN;
 }

@@ -92,12 +92,16 @@ static void pass_rest_boxes(struct iio_custom_die *die)
 	}
 }
 
+static bool pass_is_idle(const struct iio_custom_sched *sched)
+{
+	return list_empty(&sched->rigid) && list_empty(&sched->flexible);
+}
+
 /* Returns the period that the timer now needs, or 0. */
 static u64 pass_run(struct iio_custom_sched *sched)
 {
 	struct iio_custom_die *die = sched->die;
 	struct iio_custom_box *box;
-	bool rescheduling = sched->rescheduling;
 	u64 vacated;
 
 	if (die)
@@ -106,12 +110,13 @@ static u64 pass_run(struct iio_custom_sched *sched)
 	vacated = sched->vacated;
 	sched->vacated = 0;
 	sched->changed = false;
+	if (sched->rescheduling && pass_is_idle(sched))
+		sched->refills_until = sched->now + POLL_NS / 2;
 	sched->rescheduling = false;
 	if (!die)
 		return 0;
 
-	/* A queue that the core's rotation has emptied will fill again. */
-	if (list_empty(&sched->rigid) && list_empty(&sched->flexible) && !rescheduling) {
+	if (pass_is_idle(sched) && sched->now >= sched->refills_until) {
 		pass_rest_boxes(die);
 		return 0;
 	}

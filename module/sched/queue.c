@@ -93,6 +93,7 @@ bool iio_custom_queue_place(struct iio_custom_group *group)
 	iio_custom_account_settle(group);
 	iio_custom_account_begin(group);
 	group->placed = true;
+	group->placed_at = now;
 	return true;
 }
 
@@ -103,6 +104,10 @@ static void group_end_turn(struct iio_custom_group *group, struct list_head *que
 		return;
 	group_unreserve(group);
 	group->placed = false;
+
+	/* A turn that ends in the pass that began it was no turn. */
+	if (group->placed_at == sched_of(group)->now)
+		return;
 	group->last_turn = sched_of(group)->now;
 	list_move_tail(&group->queue, queue);
 }

@@ -63,6 +63,7 @@ struct iio_custom_sched {
 	struct list_head flexible;	/* the others, longest since their last turn first */
 	u64 contended;			/* boxes that a waiting group needs */
 	u64 vacated;			/* boxes where a counter may have no user */
+	u64 refills_until;		/* the core's rotation emptied the queue, and may fill it */
 
 	/* Requests, by their @change */
 	struct list_head arriving;	/* added by the core in this transaction */
@@ -86,6 +87,7 @@ struct iio_custom_group {
 	bool mixed;			/* it has software events, which only the core can stop */
 
 	bool placed;
+	u64 placed_at;
 	u64 last_turn;
 	u64 joined_at;
 	u64 stamp;			/* the members' ledgers reach up to here */

@@ -132,8 +132,9 @@ void iio_custom_total_lose(struct iio_custom_request *request, u64 time)
  * Returns the most time that another die has missed since @request's last report.
  *
  * A program reads the dies one after another, so their stretches differ at the
- * ends. If @for_reader, a die that has nothing to report for the stretch that
- * goes with ours has missed all of it, even if it ran during ours.
+ * ends. A die that has nothing to report for the stretch that goes with ours
+ * has missed all of it, even if it ran during ours. Unless @for_reader, our
+ * stretch ends for some other reason, and goes with none of theirs.
  */
 u64 iio_custom_total_missed(struct iio_custom_request *request, u64 now, bool for_reader)
 {
@@ -155,7 +156,7 @@ u64 iio_custom_total_missed(struct iio_custom_request *request, u64 now, bool fo
 		worst = max_t(s64, worst, missed - *seen);
 		*seen = missed;
 		if (READ_ONCE(part->reported_at) > middle)
-			followed |= READ_ONCE(part->reported_nothing);
+			followed |= READ_ONCE(part->empty_from) <= middle;
 		else
 			nothing |= word & WAITING && !READ_ONCE(part->has_run);
 	}
@@ -164,10 +165,10 @@ u64 iio_custom_total_missed(struct iio_custom_request *request, u64 now, bool fo
 	nothing |= worst >= span;
 
 	/* What we only follow is not passed back, or two dies could silence each other for ever. */
-	WRITE_ONCE(own->reported_nothing, for_reader && nothing);
+	WRITE_ONCE(own->empty_from, for_reader && nothing ? now - span : now);
 	WRITE_ONCE(own->has_run, !for_reader || !(own->missed & WAITING));
 	WRITE_ONCE(own->reported_at, now);
-	return for_reader && (nothing || followed) ? span : worst;
+	return nothing || followed ? span : worst;
 }
 
 /* The event has been enabled, so what the others have missed until @now is no concern of its. */

@@ -11,7 +11,7 @@ struct iio_custom_part {
 	/* Twice the time that it has not counted; while it waits, less the clock and plus 1 */
 	s64 missed;
 	u64 reported_at;
-	bool reported_nothing;
+	u64 empty_from;			/* that report had no running time from here on */
 	bool has_run;			/* since that report */
 };
 
