@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-.PHONY: demo test test-all
+.PHONY: demo test test-debug test-all
 
 demo: ## Count a drive's traffic on an emulated Xeon
 	@selftests/lab/build-module 6.12 >/dev/null
@@ -9,5 +9,8 @@ demo: ## Count a drive's traffic on an emulated Xeon
 test: ## Run the tests in the lab; TESTS= picks suites
 	@selftests/run-tests $(TESTS)
 
-test-all: ## The same on every machine and kernel, with the stress runs
+test-debug: ## Run the core's tests under lockdep and KASAN
+	@selftests/run-tests --tiers debug $(TESTS)
+
+test-all: ## Both, with every machine and kernel and the stress runs
 	@selftests/run-tests --all $(TESTS)
