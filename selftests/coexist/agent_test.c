@@ -47,7 +47,7 @@ TEST_F(steady, our_turns_never_freeze_the_agent)
 	lab_steady(flow, 1000000000);
 	for (int part = 0; part < FLOW_PARTS; part++)
 		watch_open(&ours[part], 0, FLOW(part, IN_WRITE));
-	sleep_ms(500);
+	sleep_for_turns(500);
 	for (int part = 0; part < FLOW_PARTS; part++) {
 		EXPECT_TRUE(watch_ran(&ours[part], 45, 55));
 		event_close(&ours[part].event);
@@ -61,7 +61,7 @@ TEST_F(steady, we_take_turns_on_what_the_agent_leaves)
 	watch_open_kernel(&agents[0], 0, FLOW(0, IN_READ));
 	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
 	watch_open(&ours[1], 0, FLOW(1, IN_WRITE));
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	EXPECT_TRUE(watch_ran(&agents[0], 100, 100));
 	EXPECT_TRUE(watch_ran(&ours[0], 45, 55));
 	EXPECT_TRUE(watch_ran(&ours[1], 45, 55));
@@ -72,7 +72,7 @@ TEST_F(steady, we_wait_for_an_agent_that_fills_the_stack)
 	watch_open(&ours[2], EVENT_PINNED | EVENT_DISABLED, FLOW(1, IN_WRITE));
 	watch_open_kernel(&agents[0], 0, FLOW(0, IN_READ));
 	watch_open_kernel(&agents[1], 0, FLOW(1, IN_READ));
-	ours[0].flow = FLOW(self->drive.part, IN_WRITE);
+	ours[0].flow = start_drive_flow(self, IN_WRITE);
 	ASSERT_EQ(0, event_open(&ours[0].event, 0, "iio_custom/ib_write,bdf=%#lx/",
 				self->drive.bdf));
 	watch_open(&ours[1], 0, FLOW(0, OUT_WRITE));

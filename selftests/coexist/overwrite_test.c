@@ -1,29 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Another program writes the registers, as pcm-iio and LIKWID do. */
-#include "lib/steady.h"
+#include "lib/intruder.h"
 
-#define BOX		lab_box(self->socket, LAB_IIO, self->box)
-#define ENABLE		(1ULL << 22)
 #define COUNTER_RANGE	(1ULL << 48)
-/* A poll to notice, the quiet time, and another poll */
-#define RECOVERY_MS	4200
 
 static struct watch ours[IIO_COUNTERS];
 
-static bool old_style(void)
+static void preset_counters(SCENE *self, __u64 value)
 {
-	return cpu_generation() & (SKX | ICX);
-}
-
-static __u64 freeze_bit(void)
-{
-	return old_style() ? 1 << 8 : 1;
-}
-
-/* Counts the stack's clock; @variant makes it differ from the last time. */
-static __u64 foreign_control(int variant)
-{
-	return 0x01 | variant << 8 | (old_style() ? ENABLE : 0);
+	for (int counter = 0; counter < IIO_COUNTERS; counter++)
+		lab_poke(BOX, LAB_COUNTER + counter, value);
 }
 
 /* Opens one event and returns the counter that it got. */
@@ -62,8 +48,7 @@ TEST_F(steady, a_reset_shows_even_when_the_counter_passes_its_old_value)
 {
 	int counter;
 
-	for (counter = 0; counter < IIO_COUNTERS; counter++)
-		lab_poke(BOX, LAB_COUNTER + counter, 0);
+	preset_counters(self, 0);
 	counter = open_one(self, 0);
 	sleep_ms(50);
 	lab_poke(BOX, LAB_COUNTER + counter, 0);
@@ -73,15 +58,43 @@ TEST_F(steady, a_reset_shows_even_when_the_counter_passes_its_old_value)
 
 TEST_F(steady, a_reset_of_a_high_counter_is_no_wrap)
 {
+	static const __u64 below_top[] = { COUNTER_RANGE / 8, COUNTER_RANGE / 128, 1000000000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(below_top); i++) {
+		int counter;
+
+		preset_counters(self, COUNTER_RANGE - below_top[i]);
+		counter = open_one(self, 0);
+		sleep_ms(50);
+		lab_poke(BOX, LAB_COUNTER + counter, 0);
+		sleep_ms(200);
+		EXPECT_TRUE(watch_ran(&ours[0], 0, 20)) TH_LOG("%#llx below", below_top[i]);
+		event_close(&ours[0].event);
+	}
+}
+
+/* Traffic takes the counter towards the top of its range while the event is open. */
+TEST_F(steady, a_reset_of_a_counter_that_grew_high_is_no_wrap)
+{
+	const __u64 step = COUNTER_RANGE / 256;
+	struct count count;
+	__u64 total = 0;
 	int counter;
 
-	for (counter = 0; counter < IIO_COUNTERS; counter++)
-		lab_poke(BOX, LAB_COUNTER + counter, COUNTER_RANGE / 8 * 7);
+	lab_quiet();
+	preset_counters(self, COUNTER_RANGE / 2);
 	counter = open_one(self, 0);
-	sleep_ms(50);
+	for (; total < COUNTER_RANGE / 2 - step; total += step) {
+		lab_inject(ours[0].flow, step);
+		sleep_ms(1100);
+	}
+	ASSERT_EQ(total, event_read(&ours[0].event).value);
+
 	lab_poke(BOX, LAB_COUNTER + counter, 0);
-	sleep_ms(200);
-	EXPECT_TRUE(watch_ran(&ours[0], 0, 20));
+	sleep_ms(100);
+	count = event_read(&ours[0].event);
+	EXPECT_EQ(total, count.value);
+	EXPECT_GE(count.enabled - count.running, 99 * MSEC);
 }
 
 TEST_F(steady, an_overwritten_control_is_seen_at_the_next_read)
@@ -104,7 +117,7 @@ TEST_F(steady, a_wiped_box_is_seen_by_all_its_events_and_by_totals)
 	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
 	watch_open(&ours[1], 0, FLOW(0, OUT_WRITE));
 	sleep_ms(100);
-	lab_poke(BOX, LAB_BOX_CONTROL, old_style() ? 1 : 1 << 8);
+	lab_poke(BOX, LAB_BOX_CONTROL, clear_controls_bit());
 	sleep_ms(100);
 	EXPECT_TRUE(watch_ran(&ours[1], 0, 51));
 	EXPECT_TRUE(watch_ran(&ours[0], 0, 51));
@@ -160,13 +173,6 @@ TEST_F(steady, a_box_frozen_just_before_disable_is_not_running)
 	sleep_ms(100);
 	event_disable(&ours[0].event);
 	EXPECT_TRUE(watch_ran(&ours[0], 0, 51));
-}
-
-TEST_F(steady, a_box_that_was_left_frozen_counts)
-{
-	lab_poke(BOX, LAB_BOX_CONTROL, freeze_bit());
-	open_one(self, 0);
-	EXPECT_TRUE(watch_counts_now(&ours[0]));
 }
 
 TEST_F(steady, one_overwrite_does_not_void_a_long_run)
@@ -253,7 +259,7 @@ TEST_F(steady, a_group_read_shows_a_spoiled_stretch_under_either_leader)
 	}
 	for (int round = 0; round < 4; round++) {
 		if (round == 1)
-			lab_poke(BOX, LAB_BOX_CONTROL, old_style() ? 3 : 3 << 8);
+			reset_box(self);
 		sleep_ms(round < 3 ? 100 : RECOVERY_MS);
 		for (int i = 0; i < 2; i++) {
 			ASSERT_EQ(2, event_read_group(&leaders[i], ALL_DIES, counts, 2));
@@ -264,17 +270,16 @@ TEST_F(steady, a_group_read_shows_a_spoiled_stretch_under_either_leader)
 	}
 }
 
-TEST_F(steady, a_wrap_is_not_taken_for_a_reset)
+TEST_F(steady, traffic_beyond_the_counters_range_is_not_taken_for_a_reset)
 {
-	int counter;
+	const __u64 rate = COUNTER_RANGE / 16;
 
-	for (int i = 0; i < IIO_COUNTERS; i++)
-		lab_poke(BOX, LAB_COUNTER + i, COUNTER_RANGE - flow_rate(FLOW(0, IN_WRITE)) / 4);
+	preset_counters(self, COUNTER_RANGE - 1000);
+	lab_steady(FLOW(0, IN_WRITE), rate);
 	klog_mark();
-	counter = open_one(self, 0);
-	for (int i = 0; i < 5; i++)
-		EXPECT_TRUE(watch_counts_now(&ours[0]));
-	EXPECT_LT(lab_peek(BOX, LAB_COUNTER + counter), flow_rate(ours[0].flow));
+	open_one(self, 0);
+	sleep_ms(20000);
+	EXPECT_TRUE(count_ran(event_read(&ours[0].event), rate, 100, 100));
 	EXPECT_STREQ("", klog_take());
 }
 

@@ -64,27 +64,51 @@ TEST_F(steady, a_sum_stops_running_when_one_of_its_boxes_is_removed)
 	lose_one_box(_metadata, self, true);
 }
 
-/*
- * With its last box the kernel unregisters the PMU that we borrow from. After a
- * new bind Linux 6.1 warns at the next CPU offline, so this is last in its boot.
- */
+static void unbind_all(struct __test_metadata *_metadata, const glob_t *m2m)
+{
+	for (size_t i = 0; i < m2m->gl_pathc; i++)
+		EXPECT_EQ(0, file_write(m2m->gl_pathv[i], DRIVER "/unbind"));
+}
+
+/* With its last box the kernel unregisters the PMU that we borrow from. */
 TEST_F(steady, every_box_of_a_unit_may_be_unbound_and_bound_while_counting)
 {
 	glob_t m2m;
 
 	find_m2m(&m2m);
 	watch_open(&ours[0], 0, flow_start_unit(self->socket, LAB_M2M, 0));
+	watch_open(&ours[1], 0, flow_start_unit(self->socket, LAB_CHA, 0));
 	EXPECT_TRUE(watch_counts_now(&ours[0]));
-	for (size_t i = 0; i < m2m.gl_pathc; i++)
-		EXPECT_EQ(0, file_write(m2m.gl_pathv[i], DRIVER "/unbind"));
+	unbind_all(_metadata, &m2m);
 	EXPECT_FALSE(pmu_exists("uncore_m2m_0"));
 	EXPECT_TRUE(watch_runs(&ours[0], 1500, 0, 0));
+	EXPECT_TRUE(watch_counts_now(&ours[1]));
 	EXPECT_EQ(0, shell("cat " PMU_DIR "/iio_custom_m2m/format/* >/dev/null"));
 
 	for (size_t i = 0; i < m2m.gl_pathc; i++)
 		EXPECT_EQ(0, file_write(m2m.gl_pathv[i], DRIVER "/bind"));
 	sleep_ms(1500);
-	EXPECT_TRUE(watch_is_true(&ours[0]));
+	EXPECT_TRUE(watch_counts_now(&ours[1]));
+
+	/*
+	 * A box that is bound again has no CPU, and serves nobody, until the
+	 * kernel's driver moves to another one. Linux 6.1 warns at that move.
+	 */
+	if (!lab_kernel_is("6.1")) {
+		int cpu = pmu_reader("uncore_cha_0", self->socket);
+
+		ASSERT_EQ(0, cpu_set_online(cpu, false) ?: cpu_set_online(cpu, true));
+		sleep_ms(1500);
+		ASSERT_EQ(0, event_open(&ours[2].event, EVENT_ON_DIE(self->socket),
+					"uncore_m2m_0/event=1/"));
+		EXPECT_TRUE(watch_counts_now(&ours[0]));
+	}
+	for (int i = 0; i < 2; i++)
+		EXPECT_TRUE(watch_is_true(&ours[i]));
+
+	/* Unloading the driver is such a move too. */
+	unbind_all(_metadata, &m2m);
+	EXPECT_EQ(0, restore_boxes(self));
 }
 
 TEST_HARNESS_MAIN

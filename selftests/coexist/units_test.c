@@ -2,6 +2,7 @@
 /* The PMUs of the other units: taking turns and sharing with the kernel's users */
 #include "lib/steady.h"
 
+#define STUB_DRIVER	"/sys/bus/pci/drivers/pci-stub"
 #define CHA_COUNTERS	4
 #define CHA_FLOW(n)	flow_start_unit(self->socket, LAB_CHA, n)
 
@@ -123,6 +124,39 @@ TEST_F(steady, memory_mapped_boxes_survive_any_cpu_leaving)
 	}
 	EXPECT_EQ(0, socket_set_online(self->socket, false));
 	EXPECT_TRUE(watch_is_true(&ours[0]));
+}
+
+/* An Intel function on a root bus that has no driver and is no box */
+static bool find_accelerator(struct lab_device *device)
+{
+	for (int i = 0; lab_get_device(i, device); i++)
+		if (!strcmp(device->kind, "accelerator") && !strcmp(device->address, device->port))
+			return true;
+	return false;
+}
+
+TEST_F(steady, another_drivers_device_is_unbound_without_a_pause)
+{
+	struct lab_device device;
+
+	ASSERT_TRUE(find_accelerator(&device));
+	ASSERT_EQ(0, shell("modprobe pci-stub"));
+	ASSERT_EQ(0, file_write("pci-stub", PCI_DIR "/%s/driver_override", device.address));
+	ASSERT_EQ(0, file_write(device.address, STUB_DRIVER "/bind"));
+	watch_open(&ours[0], 0, CHA_FLOW(0));
+	watch_open(&ours[1], 0, flow_start_unit(self->socket, LAB_M2M, 0));
+	sleep_ms(100);
+
+	EXPECT_EQ(0, file_write(device.address, STUB_DRIVER "/unbind"));
+	for (int i = 0; i < 2; i++)
+		EXPECT_TRUE(watch_ran(&ours[i], 100, 100));
+
+	/* The kernel has boxes on functions that it never binds, so a removal needs a pause. */
+	EXPECT_EQ(0, file_write("1", PCI_DIR "/%s/remove", device.address));
+	EXPECT_EQ(0, file_write("1", "/sys/bus/pci/rescan"));
+	for (int i = 0; i < 2; i++)
+		EXPECT_TRUE(watch_ran(&ours[i], 99, 100));
+	EXPECT_EQ(0, module_remove("pci_stub"));
 }
 
 TEST_HARNESS_MAIN

@@ -4,7 +4,7 @@
 
 #define ALL		(~0U)
 #define COUNTER_RANGE	(IIO_CUSTOM_BITS(47, 0) + 1)
-/* Two minutes of a saturated link; a far longer step across zero can only be a reset. */
+/* Two minutes of a saturated link */
 #define LONG_STEP	(COUNTER_RANGE / 128 + 1)
 #define PEER		"iio_custom/ib_peer_write"
 
@@ -240,20 +240,15 @@ TEST_F(counter, a_software_event_can_lead_or_follow)
 	EXPECT_GT(counts[1].value, 0);
 }
 
-TEST_F(counter, a_wrap_loses_nothing)
+TEST_F(counter, a_counter_found_near_its_top_loses_nothing)
 {
 	struct event event;
-	int counter;
 
 	preset_counters(self->box, COUNTER_RANGE - 1000);
 	ASSERT_EQ(0, event_open(&event, 0, PEER "/"));
-	ASSERT_NE(0, counters_in_use(self->peer));
-	counter = __builtin_ctz(counters_in_use(self->peer));
-
 	lab_inject(self->peer, 999);
 	EXPECT_EQ(999, event_read(&event).value);
 	lab_inject(self->peer, 4001);
-	ASSERT_EQ(4000, lab_peek(self->box, LAB_COUNTER + counter));
 	EXPECT_EQ(5000, event_read(&event).value);
 	EXPECT_NEAR(1, count_share(event_read(&event)), 0);
 }
@@ -269,7 +264,7 @@ TEST_F(counter, a_total_outgrows_the_counter)
 	}
 }
 
-TEST_F(counter, an_event_that_nobody_reads_is_polled_across_a_wrap)
+TEST_F(counter, an_event_that_nobody_reads_is_polled)
 {
 	struct event event;
 

@@ -47,5 +47,5 @@ tap_test "a mask shifted by one bit" is_caught uapi/iio_custom.h \
 tap_test "a wrong box address" is_caught module/platforms/icx.c \
 	'0xae0, 0xb00' '0xb00, 0xae0' stack_mask_bit_n_is_box_n
 tap_test "a counter left to wrap" is_caught module/counters/guard.c \
-	' && counter->raw <= range / 2' '' a_wrap_loses_nothing
+	' && counter->raw <= range / 2' '' a_counter_found_near_its_top_loses_nothing
 tap_done

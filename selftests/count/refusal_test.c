@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each refusal has its errno, its reason in the log, and a near case that opens. */
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include "lib/test.h"
 
@@ -54,6 +56,34 @@ TEST_F(refusal, following_a_task)
 	EXPECT_EQ(-EINVAL, try_attr(self->attr, 0, -1, -1));
 	EXPECT_EQ(-EINVAL, try_attr(self->attr, 0, self->cpu, -1));
 	EXPECT_TRUE(klog_says("cannot follow a task"));
+}
+
+static int open_in_root_cgroup(struct perf_event_attr *attr, int cpu)
+{
+	int cgroup = open("/sys/fs/cgroup", O_RDONLY | O_DIRECTORY);
+	int fd = syscall(SYS_perf_event_open, attr, cgroup, cpu, -1, PERF_FLAG_PID_CGROUP);
+
+	if (fd < 0)
+		fd = -errno;
+	close(cgroup);
+	return fd;
+}
+
+/* A sibling comes and goes with its leader, so at each switch between cgroups. */
+TEST_F(refusal, following_a_cgroup)
+{
+	struct perf_event_attr dummy;
+	int leader;
+
+	event_encode(&dummy, "software", "config=9");
+	leader = open_in_root_cgroup(&dummy, self->cpu);
+	if (leader < 0 && !in_lab())
+		SKIP(return, "needs perf events on cgroup v2");
+	ASSERT_GE(leader, 0);
+
+	EXPECT_EQ(-EINVAL, open_in_root_cgroup(&self->attr, self->cpu));
+	EXPECT_EQ(-EINVAL, try_attr(self->attr, -1, self->cpu, leader));
+	EXPECT_TRUE(klog_says("cgroup"));
 }
 
 /* The perf core refuses these on the PMU's behalf, and logs nothing. */

@@ -2,6 +2,8 @@
 /* CPUs and sockets that leave and return */
 #include "lib/steady.h"
 
+#define CROWD	200
+
 static struct watch ours[8];
 
 static int reader(int socket)
@@ -30,7 +32,7 @@ TEST_F(steady, counting_goes_on_when_the_reader_leaves)
 	struct watch total, pinned, sibling, elsewhere;
 
 	klog_mark();
-	watch_open(&elsewhere, 0, flow_of(0, LAB_ALL, LAB_ALL, IN_WRITE));
+	watch_open(&elsewhere, 0, flow_of(0, LAB_ALL, LAB_ALL, IN_READ));
 	watch_open(&total, 0, flow_of(self->socket, LAB_ALL, LAB_ALL, IN_WRITE));
 	watch_open_sibling(&sibling, &total.event, FLOW(1, OUT_WRITE));
 	watch_open(&pinned, EVENT_PINNED, FLOW(0, OUT_WRITE));
@@ -71,7 +73,7 @@ TEST_F(steady, a_disabled_event_stays_true_when_the_reader_leaves)
 	watch_open(&ours[0], EVENT_DISABLED, FLOW(0, IN_WRITE));
 	ASSERT_EQ(0, replace_reader(self->socket));
 	sleep_ms(100);
-	EXPECT_TRUE(watch_is_true(&ours[0]));
+	EXPECT_TRUE(watch_ran(&ours[0], 0, 100));
 	event_enable(&ours[0].event);
 	EXPECT_TRUE(watch_counts_now(&ours[0]));
 }
@@ -102,6 +104,43 @@ TEST_F(steady, a_software_leaders_group_stays_true_when_the_reader_leaves)
 	EXPECT_TRUE(watch_is_true(&ours[0]));
 	ASSERT_EQ(2, event_read_group(&leader, ALL_DIES, counts, 2));
 	EXPECT_TRUE(count_ran(counts[1], flow_rate(ours[0].flow), 10, 100));
+}
+
+/* Guest time for taking the reader offline, with @n open events that it has to hand over */
+static __u64 time_to_leave(struct __test_metadata *_metadata, SCENE *self, int n)
+{
+	static struct watch crowd[CROWD];
+	int cpu = reader(self->socket);
+	struct count before[CROWD];
+	__u64 start, time;
+
+	for (int i = 0; i < n; i++)
+		watch_open(&crowd[i], 0, FLOW(0, i % FLOW_KINDS));
+	/* Linux 6.1 stops its clock during each open, for milliseconds in all. */
+	for (int i = 0; i < n; i++)
+		before[i] = event_read(&crowd[i].event);
+	start = lab_now();
+	EXPECT_EQ(0, cpu_set_online(cpu, false));
+	time = lab_now() - start;
+	EXPECT_EQ(0, cpu_set_online(cpu, true));
+
+	EXPECT_TRUE(watch_counts_now(&crowd[0]));
+	EXPECT_TRUE(watch_counts_now(&crowd[n - 1]));
+	for (int i = 0; i < n; i++) {
+		EXPECT_TRUE(count_is_true(count_since(before[i], event_read(&crowd[i].event)),
+					  flow_rate(crowd[i].flow)));
+		event_close(&crowd[i].event);
+	}
+	TH_LOG("%d events: %llu ms", n, time / MSEC);
+	return time;
+}
+
+/* An ordinary RCU grace period takes several ticks, and all this is under the hotplug lock. */
+TEST_F(steady, the_reader_leaves_without_waiting_for_each_event)
+{
+	__u64 few = time_to_leave(_metadata, self, 2);
+
+	EXPECT_LT(time_to_leave(_metadata, self, CROWD), few + CROWD * MSEC / 2);
 }
 
 TEST_F(steady, only_the_reader_touches_the_boxes)

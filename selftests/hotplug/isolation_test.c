@@ -11,22 +11,6 @@ static int isolated_cpu(void)
 	return isdigit(*text) ? atoi(text) : -1;
 }
 
-/* Function-call interrupts so far */
-static long calls_to(int cpu)
-{
-	FILE *file = fopen("/proc/interrupts", "r");
-	char line[512], *field;
-	long calls = -1;
-
-	while (fgets(line, sizeof(line), file)) {
-		field = strstr(line, "CAL:");
-		for (int i = 0; field && i <= cpu; i++)
-			calls = strtol(field + (i ? 0 : strlen("CAL:")), &field, 10);
-	}
-	fclose(file);
-	return calls;
-}
-
 static bool reader_is_right(int socket)
 {
 	int reader = pmu_reader("iio_custom", socket);
@@ -50,12 +34,12 @@ TEST_F(steady, an_isolated_cpu_is_left_alone)
 		long calls;
 
 		EXPECT_EQ(cpu == reader, timers_fired("iio_custom", cpu, 1100) > 0);
-		calls = calls_to(cpu);
+		calls = cpu_calls(cpu);
 		for (int i = 0; i < 200; i++)
 			event_read(&crowd[i % FLOW_PARTS].event);
 		/* The kernel makes a few calls of its own. */
 		if (cpu != reader)
-			EXPECT_LT(calls_to(cpu) - calls, 20);
+			EXPECT_LT(cpu_calls(cpu) - calls, 20);
 	}
 	EXPECT_TRUE(watch_ran(&crowd[0], 45, 55));
 }

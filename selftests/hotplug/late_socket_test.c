@@ -4,15 +4,14 @@
 
 TEST_F(steady, a_socket_that_comes_online_after_load_counts)
 {
-	struct watch first, total, port = { .flow = FLOW(self->drive.part, IN_READ) };
+	struct watch first, total, port = { .flow = start_drive_flow(self, IN_READ) };
 	struct event cha;
 
 	ASSERT_EQ(-1, pmu_reader("iio_custom", self->socket));
-	watch_open(&first, 0, flow_of(0, LAB_ALL, LAB_ALL, IN_WRITE));
+	watch_open(&first, 0, flow_of(0, LAB_ALL, LAB_ALL, OUT_WRITE));
 	ASSERT_EQ(0, socket_set_online(self->socket, true));
 
 	watch_open(&total, 0, flow_of(self->socket, LAB_ALL, LAB_ALL, IN_WRITE));
-	lab_steady(port.flow, flow_rate(port.flow));
 	ASSERT_EQ(0, event_open(&port.event, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
 	sleep_ms(200);
 	EXPECT_TRUE(watch_ran(&first, 100, 100));

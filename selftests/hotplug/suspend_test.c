@@ -6,8 +6,9 @@ static struct watch ours[4];
 
 TEST_F(steady, counts_stay_true_across_suspend)
 {
+	/* Two different events: as one total, they would end together. */
 	for (int socket = 0; socket < 2; socket++)
-		watch_open(&ours[socket], 0, flow_of(socket, LAB_ALL, LAB_ALL, IN_WRITE));
+		watch_open(&ours[socket], 0, flow_of(socket, LAB_ALL, LAB_ALL, IN_WRITE + socket));
 	sleep_ms(200);
 	klog_mark();
 	ASSERT_EQ(0, file_write("0", "/sys/module/suspend/parameters/pm_test_delay"));

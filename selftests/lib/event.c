@@ -16,6 +16,9 @@
 
 #define SPEC_SIZE	512
 #define MAX_GROUP	256
+#define GROUP_FORMAT	(EVENT_GROUP_READ | EVENT_ALL_GROUP_READ)
+/* The flags that a sibling takes from its leader: the read format and the die */
+#define INHERITED	(EVENT_ALL_GROUP_READ | ~0xffU)
 
 /* Takes "A" or "A-B", and the comma after it, off a list. */
 static bool next_range(char **list, int *first, int *last)
@@ -131,7 +134,7 @@ static int open_on_pmu(struct event *event, const struct event *leader, const ch
 	event->scale = event_encode(&attr, pmu, terms);
 	attr.disabled = !!(event->flags & EVENT_DISABLED);
 	attr.pinned = !!(event->flags & EVENT_PINNED);
-	if (event->flags & EVENT_GROUP_READ)
+	if (event->flags & GROUP_FORMAT)
 		attr.read_format |= PERF_FORMAT_GROUP;
 
 	for (int die = 0; die < dies; die++) {
@@ -186,7 +189,7 @@ int event_open_sibling(struct event *event, const struct event *leader, const ch
 	char text[SPEC_SIZE];
 
 	FORMAT_ARGUMENTS(text);
-	return open_spec(event, leader, leader->flags & ~0xffU, text);
+	return open_spec(event, leader, leader->flags & INHERITED, text);
 }
 
 int event_try(const char *format, ...)
@@ -231,7 +234,7 @@ void event_reset(const struct event *event)
 
 int event_read_group(const struct event *leader, int die, struct count *counts, int max)
 {
-	bool group = leader->flags & EVENT_GROUP_READ;
+	bool group = leader->flags & GROUP_FORMAT;
 	int members = 0;
 
 	memset(counts, 0, max * sizeof(*counts));

@@ -23,6 +23,7 @@ enum event_flags {
 	EVENT_DISABLED		= 1 << 0,
 	EVENT_PINNED		= 1 << 1,
 	EVENT_GROUP_READ	= 1 << 2,	/* for event_read_group() */
+	EVENT_ALL_GROUP_READ	= 1 << 3,	/* its siblings too, as perf does */
 };
 
 /* Only the Nth CPU of the cpumask, which is socket N's. Siblings follow their leader. */

@@ -6,6 +6,8 @@
 
 /* The emulator may run the other CPUs between a counter's read and the clock's. */
 #define CLOCK_SLACK_NS	300000
+/* A turn lasts in proportion to its cost, which KASAN and lockdep multiply. */
+#define DEBUG_SLOWDOWN	10
 
 static const struct {
 	int event, umask;
@@ -133,21 +135,13 @@ void watch_open_sibling(struct watch *watch, const struct event *leader, struct 
 	opened(event_open_sibling(&watch->event, leader, "%s", spec), spec);
 }
 
-/* On the debug kernel a change of turns is slow, so turns are few and shares coarse. */
-static double share_slack(double low, double high)
-{
-	const char *kernel = getenv("LAB_KERNEL");
-
-	return kernel && !strcmp(kernel, "debug") && low > 0 && high < 100 ? 10 : 0;
-}
-
 bool count_ran(struct count count, __u64 rate, double low, double high)
 {
 	double wanted = rate * (count.running / 1e9), percent = 100 * count_share(count);
 	double slack = count.running ? wanted / 100 + rate * (CLOCK_SLACK_NS / 1e9) : 0;
 
 	if (!count.lost && count.value >= wanted - slack && count.value <= wanted + slack &&
-	    percent >= low - share_slack(low, high) && percent <= high + share_slack(low, high))
+	    percent >= low && percent <= high)
 		return true;
 	fprintf(stderr, "# %s %llu in %llu of %llu ns (%.2f%%); wanted %.0f in %g to %g%%\n",
 		count.lost ? "lost" : "counted", count.value, count.running, count.enabled, percent,
@@ -157,7 +151,9 @@ bool count_ran(struct count count, __u64 rate, double low, double high)
 
 bool count_is_true(struct count count, __u64 rate)
 {
-	return count_ran(count, rate, 0, 100);
+	if (!count.running)
+		fprintf(stderr, "# never ran in %llu ns\n", count.enabled);
+	return count.running && count_ran(count, rate, 0, 100);
 }
 
 struct count count_since(struct count before, struct count now)
@@ -175,14 +171,17 @@ bool watch_ran(const struct watch *watch, double low, double high)
 
 bool watch_is_true(const struct watch *watch)
 {
-	return watch_ran(watch, 0, 100);
+	return count_is_true(event_read(&watch->event), flow_rate(watch->flow));
 }
 
 bool watch_runs(const struct watch *watch, unsigned int ms, double low, double high)
 {
 	struct count before = event_read(&watch->event);
 
-	sleep_ms(ms);
+	if (low > 0 && high < 100)
+		sleep_for_turns(ms);
+	else
+		sleep_ms(ms);
 	return count_ran(count_since(before, event_read(&watch->event)), flow_rate(watch->flow),
 			 low, high);
 }
@@ -197,4 +196,9 @@ void sleep_ms(unsigned int ms)
 	struct timespec time = { ms / 1000, ms % 1000 * MSEC };
 
 	nanosleep(&time, NULL);
+}
+
+void sleep_for_turns(unsigned int ms)
+{
+	sleep_ms(lab_kernel_is("debug") ? DEBUG_SLOWDOWN * ms : ms);
 }

@@ -40,11 +40,13 @@ void watch_open(struct watch *watch, unsigned int flags, struct lab_event flow);
 void watch_open_sibling(struct watch *watch, const struct event *leader, struct lab_event flow);
 void watch_open_kernel(struct watch *watch, unsigned int flags, struct lab_event flow);
 
-/* Each reads the event, and logs what it found unless the answer is yes. */
+/* Each of these reads the event, and logs what it found unless the answer is yes. */
+
+/* It has run, and its count is the rate times its running time. */
 bool watch_is_true(const struct watch *watch);
-/* True, and running for between @low and @high percent of the time */
+/* Its count is true, and it ran for between @low and @high percent of the time. */
 bool watch_ran(const struct watch *watch, double low, double high);
-/* The same, over the next @ms alone */
+/* The same, over the next @ms alone; sleep_for_turns() if the bounds ask for a share. */
 bool watch_runs(const struct watch *watch, unsigned int ms, double low, double high);
 /* True, and always running, over the next 100 ms */
 bool watch_counts_now(const struct watch *watch);
@@ -54,5 +56,7 @@ bool count_ran(struct count count, __u64 rate, double low, double high);
 struct count count_since(struct count before, struct count now);
 
 void sleep_ms(unsigned int ms);
+/* For measuring shares: as many turns as fit into @ms on a distribution's kernel */
+void sleep_for_turns(unsigned int ms);
 
 #endif

@@ -24,6 +24,11 @@ static inline bool in_lab(void)
 	return lab_present();
 }
 
+static inline bool lab_kernel_is(const char *name)
+{
+	return !strcmp(getenv("LAB_KERNEL") ?: "", name);
+}
+
 /* An event on the drive's port */
 static inline struct lab_event lab_at(const struct drive *drive, int event, int umask)
 {
@@ -37,6 +42,16 @@ static inline struct lab_event lab_at(const struct drive *drive, int event, int 
  */
 void lab_sign(int event, int umask);
 __u64 lab_signature(int socket, __u32 boxes, __u32 parts);
+
+/* Up to Ice Lake, the global control takes these commands. */
+#define OLD_GLOBAL_CONTROL	0x700
+#define OLD_GLOBAL_FREEZE	(1ULL << 63)
+#define OLD_GLOBAL_THAW		(1ULL << 61)
+
+static inline bool lab_write_thaws(const struct lab_write *write)
+{
+	return write->msr == OLD_GLOBAL_CONTROL && write->value == OLD_GLOBAL_THAW;
+}
 
 /* The counters of an IIO box that are counting this event code now, as a mask */
 unsigned int lab_counters_of(int socket, int box, int event);

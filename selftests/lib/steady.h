@@ -7,6 +7,7 @@
 
 #include "flow.h"
 #include "system.h"
+#include "trace.h"
 
 FIXTURE(steady) {
 	int socket, box;	/* the stack under test: not on CPU 0's socket, and with a drive */
@@ -16,10 +17,21 @@ FIXTURE(steady) {
 	bool reload;		/* set by a test that upsets the registers or the modules */
 };
 
+#define MUX_INTERVAL	PMU_DIR "/iio_custom/perf_event_mux_interval_ms"
+
 #define SCENE FIXTURE_DATA(steady)
 
 /* A flow of the stack under test */
 #define FLOW(part, kind) flow_of(self->socket, self->box, part, kind)
+
+/* Starts a flow on the drive's own port, which may lie beyond FLOW_PARTS. */
+static inline struct lab_event start_drive_flow(SCENE *self, enum flow_kind kind)
+{
+	struct lab_event flow = FLOW(self->drive.part, kind);
+
+	lab_steady(flow, flow_rate(flow));
+	return flow;
+}
 
 FIXTURE_SETUP(steady)
 {
@@ -55,7 +67,8 @@ FIXTURE_TEARDOWN_PARENT(steady)
 	}
 	if (self->had_uncore != module_present("intel_uncore"))
 		EXPECT_EQ(0, shell("modprobe %s intel_uncore", self->had_uncore ? "" : "-r"));
-	EXPECT_EQ(0, module_insert(""));
+	/* Under KASAN, thousands of sysfs files take ten times as long as a test. */
+	EXPECT_EQ(0, module_insert(lab_kernel_is("debug") ? "aliases=none" : ""));
 }
 
 #endif

@@ -5,15 +5,12 @@
 #include <err.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mount.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "flow.h"
+#include "event.h"
+#include "lab.h"
 #include "system.h"
-
-#define TRACE_DIR	"/sys/kernel/tracing"
-#define TIMER_EVENT	TRACE_DIR "/events/timer/hrtimer_expire_entry"
 
 int cpu_count(void)
 {
@@ -46,14 +43,52 @@ int socket_set_online(int socket, bool online)
 	return ret;
 }
 
-void cpu_run_on(int cpu)
+bool cpu_try_to_run_on(int cpu)
 {
 	cpu_set_t set;
 
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
+	return !sched_setaffinity(0, sizeof(set), &set);
+}
+
+void cpu_run_on(int cpu)
+{
+	if (!cpu_try_to_run_on(cpu))
 		err(1, "CPU %d", cpu);
+}
+
+long cpu_calls(int cpu)
+{
+	FILE *file = fopen("/proc/interrupts", "r");
+	char line[512], *field;
+	long calls = -1;
+
+	while (fgets(line, sizeof(line), file)) {
+		field = strstr(line, "CAL:");
+		for (int i = 0; field && i <= cpu; i++)
+			calls = strtol(field + (i ? 0 : strlen("CAL:")), &field, 10);
+	}
+	fclose(file);
+	return calls;
+}
+
+int cpu_write_msr(int cpu, __u32 msr, __u64 value)
+{
+	char path[32];
+	int fd, ret;
+
+	sprintf(path, "/dev/cpu/%d/msr", cpu);
+	if (!in_lab())
+		errx(1, "only the lab's MSRs may be written");
+	if (!file_exists("%s", path))
+		shell("modprobe msr");
+	fd = open(path, O_WRONLY);
+	if (fd < 0)
+		return -errno;
+	ret = pwrite(fd, &value, sizeof(value), msr) < 0 ? -errno : 0;
+	close(fd);
+	return ret;
 }
 
 int pmu_reader(const char *pmu, int socket)
@@ -93,31 +128,4 @@ bool source_is_borrowed(void)
 
 	return file_read(text, sizeof(text), PMU_DIR "/iio_custom/caps/source") &&
 	       !strcmp(text, "borrowed");
-}
-
-int timers_fired(const char *module, int cpu, unsigned int ms)
-{
-	char line[256], owner[64], place[16];
-	FILE *trace;
-	int n = 0;
-
-	if (!file_exists(TIMER_EVENT))
-		mount("tracefs", TRACE_DIR, "tracefs", 0, NULL);
-	/* Unlike the tick's, a module's functions lie above the kernel's image. */
-	if (file_write("function >= 0xffffffffc0000000", TIMER_EVENT "/filter") ||
-	    file_write("1", TIMER_EVENT "/enable"))
-		errx(1, "cannot trace timers");
-	sleep_ms(ms);
-	file_write("0", TIMER_EVENT "/enable");
-
-	snprintf(owner, sizeof(owner), "[%s]", module);
-	snprintf(place, sizeof(place), "[%03d]", cpu);
-	trace = fopen(TRACE_DIR "/trace", "r");
-	if (!trace)
-		err(1, "trace");
-	while (fgets(line, sizeof(line), trace))
-		n += strstr(line, owner) && (cpu < 0 || strstr(line, place));
-	fclose(trace);
-	close(open(TRACE_DIR "/trace", O_WRONLY | O_TRUNC));
-	return n;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* CPUs, modules and timers of the lab's guest. Functions that change one return 0 or -errno. */
+/* CPUs and modules of the lab's guest. Functions that change one return 0 or -errno. */
 #ifndef SELFTESTS_SYSTEM_H
 #define SELFTESTS_SYSTEM_H
 
+#include <linux/types.h>
 #include <stdbool.h>
 
 #define CPU_DIR		"/sys/devices/system/cpu"
@@ -12,8 +13,13 @@ int cpu_count(void);
 int cpu_socket(int cpu);
 int cpu_set_online(int cpu, bool online);
 int socket_set_online(int socket, bool online);
+bool cpu_try_to_run_on(int cpu);
 /* Ends the program if it fails. */
 void cpu_run_on(int cpu);
+/* How many function-call interrupts @cpu has had */
+long cpu_calls(int cpu);
+/* Through /dev/cpu/N/msr, as pcm-iio and LIKWID do */
+int cpu_write_msr(int cpu, __u32 msr, __u64 value);
 /* The CPU of @socket in the PMU's cpumask, or -1 */
 int pmu_reader(const char *pmu, int socket);
 
@@ -22,8 +28,5 @@ int module_insert(const char *parameters);
 int module_remove(const char *name);
 /* The counters are borrowed from intel_uncore, by the module's own account. */
 bool source_is_borrowed(void);
-
-/* How many timers of @module expire on @cpu, or on any for -1, in the next @ms */
-int timers_fired(const char *module, int cpu, unsigned int ms);
 
 #endif

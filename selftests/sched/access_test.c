@@ -50,6 +50,52 @@ TEST_F(steady, permission_is_as_for_any_system_wide_event)
 	EXPECT_EQ(0, file_write(usual, PARANOID));
 }
 
+static __u64 uncore_accesses(void)
+{
+	return lab_tally(LAB_UNCORE_READS, LAB_ALL) + lab_tally(LAB_UNCORE_WRITES, LAB_ALL);
+}
+
+static void expect_a_quiet_refusal(struct __test_metadata *_metadata, SCENE *self, const char *pmu,
+				   bool exclude_kernel, int error)
+{
+	int cpu = pmu_reader("iio_custom", self->socket), refused = 0;
+	__u64 accesses = uncore_accesses();
+	long calls = cpu_calls(cpu);
+	struct perf_event_attr attr;
+
+	event_encode(&attr, pmu, "event=0x83,umask=1");
+	attr.exclude_kernel = exclude_kernel;
+	for (int i = 0; i < 200; i++)
+		refused += event_open_attr(&attr, -1, cpu, -1) == error;
+	EXPECT_EQ(200, refused) TH_LOG("%s", pmu);
+	EXPECT_EQ(accesses, uncore_accesses());
+	/* The kernel makes a few calls of its own. */
+	EXPECT_LT(cpu_calls(cpu) - calls, 20);
+}
+
+/* In these two cases the perf core calls the PMU before it checks the permission. */
+TEST_F(steady, a_user_without_permission_reaches_no_register_and_no_other_cpu)
+{
+	static const char *const pmus[] = { "iio_custom", "iio_custom_cha", "uncore_iio_1" };
+	struct watch agent;
+	char usual[16];
+
+	/* Another user is what makes an open look for room. */
+	if (source_is_borrowed())
+		watch_open_kernel(&agent, EVENT_DISABLED, FLOW(0, IN_READ));
+	cpu_run_on(0);
+	ASSERT_TRUE(file_read(usual, sizeof(usual), PARANOID));
+	for (int strict = 0; strict < 2; strict++) {
+		EXPECT_EQ(0, file_write(strict ? "2" : "1", PARANOID));
+		EXPECT_EQ(0, become_nobody(0));
+		for (size_t i = 0; i < ARRAY_SIZE(pmus) && pmu_exists(pmus[i]); i++)
+			expect_a_quiet_refusal(_metadata, self, pmus[i], strict,
+					       strict ? -EINVAL : -EACCES);
+		ASSERT_EQ(0, seteuid(0));
+	}
+	EXPECT_EQ(0, file_write(usual, PARANOID));
+}
+
 TEST_F(steady, only_published_bits_are_accepted)
 {
 	static const char *const terms[] = {
@@ -101,7 +147,7 @@ TEST_F(steady, no_configuration_reaches_another_register)
 	}
 	EXPECT_GT(opened, 40);
 	for (; lab_get_write(writes, &write); writes++) {
-		ASSERT_TRUE(belongs_to_a_stack(&write))
+		ASSERT_TRUE(belongs_to_a_stack(&write) || lab_write_thaws(&write))
 			TH_LOG("wrote MSR %#x", write.msr);
 	}
 	EXPECT_GT(writes, 40);

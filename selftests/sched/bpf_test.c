@@ -88,20 +88,29 @@ TEST_F(steady, reads_from_inside_a_change_of_turn_disturb_no_count)
 	int results = create_map(BPF_MAP_TYPE_ARRAY, sizeof(struct seen));
 	struct watch pinned, crowd[FLOW_PARTS];
 	struct seen seen;
+	__u64 last_read;
 
 	watch_open(&pinned, EVENT_PINNED, FLOW(0, IN_READ));
 	for (int part = 0; part < FLOW_PARTS; part++)
 		watch_open(&crowd[part], 0, FLOW(part, IN_WRITE));
 	ASSERT_EQ(0, access_map(BPF_MAP_UPDATE_ELEM, events, &pinned.event.fds[0].fd));
 	ASSERT_GE(attach(load_reader(events, results), "write_msr"), 0);
-	sleep_ms(1000);
+	sleep_ms(900);
+	last_read = event_read(&pinned.event).value;
+	sleep_ms(100);
 
 	ASSERT_EQ(0, access_map(BPF_MAP_LOOKUP_ELEM, results, &seen));
 	EXPECT_GT(seen.reads, 200);
-	EXPECT_NEAR(event_read(&pinned.event).value, seen.count, 1);
+	/* In the middle of a change, the module can only repeat the last count. */
+	EXPECT_GE(seen.count, last_read);
+	EXPECT_LE(seen.count, event_read(&pinned.event).value);
 	EXPECT_TRUE(watch_ran(&pinned, 100, 100));
 	for (int part = 0; part < FLOW_PARTS; part++)
 		EXPECT_TRUE(watch_ran(&crowd[part], 23, 27));
+
+	/* A map lets go of its event only after a grace period, and the next test would see it. */
+	EXPECT_EQ(0, access_map(BPF_MAP_DELETE_ELEM, events, NULL));
+	sleep_ms(1000);
 }
 
 TEST_HARNESS_MAIN

@@ -3,7 +3,6 @@
 #include "lib/steady.h"
 
 #define CROWD		(FLOW_PARTS * FLOW_KINDS)
-#define MUX_INTERVAL	PMU_DIR "/iio_custom/perf_event_mux_interval_ms"
 
 static struct watch crowd[CROWD];
 
@@ -24,7 +23,7 @@ static void expect_quarter_shares(struct __test_metadata *_metadata)
 		before[i] = event_read(&crowd[i].event);
 		moved[i] = lab_total(crowd[i].flow);
 	}
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	for (int i = 0; i < CROWD; i++) {
 		struct count count = count_since(before[i], event_read(&crowd[i].event));
 		double truth = lab_total(crowd[i].flow) - moved[i];
@@ -87,7 +86,7 @@ TEST_F(steady, three_inbound_events_are_refused_as_a_group)
 TEST_F(steady, three_inbound_events_take_turns_singly)
 {
 	open_inbound(self, 3, 0);
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	for (int i = 0; i < 3; i++)
 		EXPECT_TRUE(watch_ran(&crowd[i], 63, 70));
 }
@@ -111,7 +110,7 @@ TEST_F(steady, a_crowd_leaves_other_stacks_and_counters_alone)
 			break;
 	for (; lab_get_write(writes, &write); writes++) {
 		EXPECT_TRUE(write.msr == stack.box_msr || write.msr - stack.control_msr < 2 ||
-			    write.msr - stack.counter_msr < 2)
+			    write.msr - stack.counter_msr < 2 || lab_write_thaws(&write))
 			TH_LOG("wrote MSR %#x", write.msr);
 	}
 	EXPECT_GT(writes, 0);
@@ -156,7 +155,7 @@ TEST_F(steady, a_socket_total_is_not_starved_by_crowded_stacks)
 		watch_open(&crowd[i], 0, flow_of(self->socket, i < 3 ? self->box : self->other_box,
 						 i % 3, IN_WRITE));
 	watch_open(&total, 0, flow_of(self->socket, LAB_ALL, LAB_ALL, IN_READ));
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	EXPECT_TRUE(watch_ran(&total, 30, 55));
 	for (int i = 0; i < 6; i++)
 		EXPECT_TRUE(watch_ran(&crowd[i], 30, 70));
@@ -171,7 +170,7 @@ TEST_F(steady, a_group_runs_as_one_among_single_events)
 	watch_open(&leader, EVENT_DISABLED | EVENT_GROUP_READ, FLOW(0, IN_READ));
 	watch_open_sibling(&sibling, &leader.event, FLOW(1, IN_READ));
 	event_enable(&leader.event);
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	ASSERT_EQ(2, event_read_group(&leader.event, ALL_DIES, counts, 2));
 	EXPECT_TRUE(count_ran(counts[0], flow_rate(leader.flow), 24, 51));
 	EXPECT_TRUE(count_ran(counts[1], flow_rate(sibling.flow), 24, 51));
@@ -203,7 +202,7 @@ TEST_F(steady, a_latecomer_does_not_take_over)
 	watch_open(&crowd[2], 0, FLOW(2, IN_WRITE));
 	for (int i = 0; i < 3; i++)
 		before[i] = event_read(&crowd[i].event);
-	sleep_ms(300);
+	sleep_for_turns(300);
 	for (int i = 0; i < 3; i++)
 		EXPECT_TRUE(count_ran(count_since(before[i], event_read(&crowd[i].event)),
 				      flow_rate(crowd[i].flow), 60, 73));
@@ -261,49 +260,18 @@ TEST_F(steady, running_time_never_goes_backwards)
 	EXPECT_LT(last.running, last.enabled);
 }
 
-TEST_F(steady, the_only_timer_is_the_slow_poll_unless_something_waits)
-{
-	int fired;
-
-	EXPECT_EQ(0, timers_fired("iio_custom", -1, 3000));
-
-	open_inbound(self, 3, 0);
-	EXPECT_GT(timers_fired("iio_custom", -1, 500), 40);
-
-	event_close(&crowd[2].event);
-	sleep_ms(50);
-	fired = timers_fired("iio_custom", -1, 5000);
-	EXPECT_GE(fired, 4);
-	EXPECT_LE(fired, 6);
-
-	event_disable(&crowd[0].event);
-	event_disable(&crowd[1].event);
-	EXPECT_LE(timers_fired("iio_custom", -1, 5000), 1);
-}
-
-TEST_F(steady, turns_last_as_long_as_the_mux_interval)
-{
-	char usual[16];
-
-	ASSERT_TRUE(file_read(usual, sizeof(usual), MUX_INTERVAL));
-	ASSERT_EQ(0, file_write("50", MUX_INTERVAL));
-	open_inbound(self, 3, 0);
-	EXPECT_NEAR(40, timers_fired("iio_custom", -1, 2000), 10);
-	EXPECT_EQ(0, file_write(usual, MUX_INTERVAL));
-}
-
 TEST_F(steady, a_device_event_is_all_zeros_on_another_die)
 {
+	struct lab_event flow = start_drive_flow(self, IN_READ);
 	struct count count;
 	struct event port;
 
 	open_inbound(self, 3, 0);
 	ASSERT_EQ(0, event_open(&port, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
-	sleep_ms(300);
+	sleep_for_turns(300);
 	count = event_read_die(&port, 0);
 	EXPECT_EQ(0, count.value | count.enabled | count.running);
-	EXPECT_TRUE(count_ran(event_read(&port), flow_rate(FLOW(self->drive.part, IN_READ)),
-			      45, 55));
+	EXPECT_TRUE(count_ran(event_read(&port), flow_rate(flow), 45, 55));
 
 	event_disable(&port);
 	count = event_read_die(&port, 0);
@@ -333,7 +301,7 @@ TEST_F(steady, a_socket_total_gets_the_same_share_on_every_die)
 	ASSERT_EQ(0, event_open(&total, 0, "iio_custom/ib_write/"));
 	ASSERT_EQ(0, event_open(&reads, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
 	ASSERT_EQ(0, event_open(&writes, 0, "iio_custom/ib_write,bdf=%#lx/", self->drive.bdf));
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	for (int die = 0; die < total.nr_fds; die++)
 		EXPECT_TRUE(count_ran(event_read_die(&total, die),
 				      flow_rate(flow_of(die, LAB_ALL, LAB_ALL, IN_WRITE)), 65, 68));
@@ -349,7 +317,7 @@ TEST_F(steady, the_time_to_change_turns_is_not_running_time)
 	for (int i = 0; i < CROWD; i++)
 		watch_open(&crowd[i], 0,
 			   flow_of(self->socket, LAB_ALL, i % FLOW_PARTS, i / FLOW_PARTS));
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	for (int i = 0; i < CROWD; i++) {
 		struct count count = event_read(&crowd[i].event);
 

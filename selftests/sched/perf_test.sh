@@ -38,6 +38,23 @@ total_beside_two_ports()
 	expect_rate "iio_custom/ib_write,bdf=$bdf/" $((4 * RATE))
 }
 
+# The box is reset between perf's start and its only read.
+software_leader_across_an_overwrite()
+{
+	local cpus enabled running
+
+	start_traffic
+	module_restore_later
+	cpus=$(<"$PMUS/iio_custom/cpumask")
+	perf_stat -C "${cpus#*,}" --no-scale -e duration_time \
+		-e '{cpu-clock,iio_custom/ib_write/,iio_custom/ib_read/}' -- \
+		bash -c "sleep 1.5; labctl poke $socket iio $box control0 0; sleep 1.5"
+	enabled=$(perf_value duration_time)
+	running=$(perf_field 1 iio_custom/ib_write/)
+	expect_between "$running" $((enabled / 10)) $((enabled / 2))
+	expect_near "$(perf_value iio_custom/ib_write/)" $((running * (4 * RATE / 1000000) / 1000)) 1
+}
+
 # Runs a command on CPUs 0 and 1, with no capability but CAP_PERFMON.
 contained()
 {
@@ -65,6 +82,8 @@ for release in 6.1 6.12 7.3; do
 	tap_test "perf $release scales a socket total beside two ports" \
 		total_beside_two_ports "perf-$release"
 done
+tap_test "a software leader's times are true across an overwrite" \
+	software_leader_across_an_overwrite
 tap_test "a container with two CPUs and CAP_PERFMON counts every socket" \
 	container_counts_every_socket
 tap_done

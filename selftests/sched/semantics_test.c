@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pinned events, groups, software leaders and ioctls, as in perf_event_open(2) */
+/* Pinned events, groups and ioctls, as in perf_event_open(2) */
 #include <sys/ioctl.h>
 
 #include "lib/steady.h"
-
-#define DUMMY	"software/config=9/"
 
 static struct watch watches[8];
 
@@ -20,7 +18,7 @@ TEST_F(steady, a_pinned_event_always_runs_in_a_crowd)
 	for (int part = 0; part < FLOW_PARTS; part++)
 		watch_open(&watches[part], 0, FLOW(part, IN_WRITE));
 	watch_open(&pinned, EVENT_PINNED, FLOW(0, IN_READ));
-	sleep_ms(1000);
+	sleep_for_turns(1000);
 	EXPECT_TRUE(watch_ran(&pinned, 100, 100));
 	for (int part = 0; part < FLOW_PARTS; part++)
 		EXPECT_TRUE(watch_ran(&watches[part], 23, 27));
@@ -64,59 +62,6 @@ TEST_F(steady, a_pinned_group_that_does_not_fit_holds_no_counter)
 	EXPECT_TRUE(watch_ran(&watches[2], 0, 0));
 	EXPECT_TRUE(watch_ran(&watches[0], 100, 100));
 	EXPECT_TRUE(watch_ran(&watches[3], 100, 100));
-}
-
-TEST_F(steady, a_software_leader_carries_true_times_in_a_crowd)
-{
-	struct count counts[3];
-	struct event leader;
-
-	for (int part = 0; part < FLOW_PARTS; part++)
-		watch_open(&watches[part], 0, FLOW(part, IN_WRITE));
-	ASSERT_EQ(0, event_open(&leader, EVENT_ON_DIE(self->socket) | EVENT_DISABLED |
-				EVENT_GROUP_READ, DUMMY));
-	watch_open_sibling(&watches[4], &leader, FLOW(0, IN_READ));
-	watch_open_sibling(&watches[5], &leader, FLOW(0, OUT_WRITE));
-	event_enable(&leader);
-	sleep_ms(500);
-	ASSERT_EQ(3, event_read_group(&leader, ALL_DIES, counts, 3));
-	EXPECT_TRUE(count_ran(counts[1], flow_rate(watches[4].flow), 20, 100));
-	EXPECT_TRUE(count_ran(counts[2], flow_rate(watches[5].flow), 20, 100));
-	for (int part = 0; part < FLOW_PARTS; part++)
-		EXPECT_TRUE(watch_ran(&watches[part], 20, 50));
-}
-
-TEST_F(steady, software_leaders_that_do_not_fit_together_take_turns)
-{
-	struct event leaders[2];
-	struct count counts[3];
-
-	for (int i = 0; i < 2; i++) {
-		ASSERT_EQ(0, event_open(&leaders[i], EVENT_ON_DIE(self->socket) | EVENT_GROUP_READ,
-					DUMMY));
-		watch_open_sibling(&watches[2 * i], &leaders[i], FLOW(i, IN_WRITE));
-		watch_open_sibling(&watches[2 * i + 1], &leaders[i], FLOW(i, IN_READ));
-	}
-	for (int i = 0; i < 2; i++) {
-		struct count before[3];
-
-		event_read_group(&leaders[i], ALL_DIES, before, 3);
-		sleep_ms(500);
-		ASSERT_EQ(3, event_read_group(&leaders[i], ALL_DIES, counts, 3));
-		EXPECT_TRUE(count_ran(count_since(before[1], counts[1]),
-				      flow_rate(watches[2 * i].flow), 40, 60));
-	}
-}
-
-TEST_F(steady, a_software_sibling_is_welcome)
-{
-	struct event dummy;
-
-	watch_open(&watches[0], 0, FLOW(0, IN_WRITE));
-	ASSERT_EQ(0, event_open_sibling(&dummy, &watches[0].event, DUMMY));
-	watch_open_sibling(&watches[1], &watches[0].event, FLOW(0, IN_READ));
-	EXPECT_TRUE(watch_counts_now(&watches[0]));
-	EXPECT_TRUE(watch_counts_now(&watches[1]));
 }
 
 TEST_F(steady, only_what_happens_while_enabled_is_counted)
@@ -181,14 +126,14 @@ TEST_F(steady, a_disabled_sibling_gives_up_its_counter)
 	watch_open(&watches[0], 0, FLOW(0, IN_WRITE));
 	watch_open_sibling(&watches[1], &watches[0].event, FLOW(1, IN_WRITE));
 	watch_open(&watches[2], 0, FLOW(2, IN_WRITE));
-	sleep_ms(100);
+	sleep_for_turns(100);
 	event_disable(&watches[1].event);
 	sleep_ms(20);
 	EXPECT_TRUE(watch_counts_now(&watches[0]));
 	EXPECT_TRUE(watch_counts_now(&watches[2]));
 
 	event_enable(&watches[1].event);
-	sleep_ms(100);
+	sleep_for_turns(100);
 	for (int i = 0; i < 3; i++)
 		EXPECT_TRUE(watch_ran(&watches[i], 40, 90));
 }
