@@ -5,8 +5,8 @@ obj-m := iio_custom.o
 iio_custom-y := $(addprefix module/, \
 	main.o lifecycle.o \
 	$(addprefix measure/, function.o signature.o locate.o pending.o) \
-	$(addprefix pmu/, fit.o open.o callbacks.o hotplug.o debugfs.o register.o spare.o \
-		iio_select.o iio_sysfs.o iio_pmu.o unit_pmu.o) \
+	$(addprefix pmu/, fit.o open.o wildcard.o callbacks.o yield.o hotplug.o debugfs.o \
+		register.o spare.o iio_select.o iio_sysfs.o iio_pmu.o unit_pmu.o) \
 	$(addprefix sched/, total.o account.o queue.o pass.o change.o) \
 	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o iio_box.o unit_box.o \
 		trial.o) \

@@ -108,6 +108,17 @@ static inline void iio_custom_ask_for_rotation(struct perf_event *event)
 	raw_spin_unlock(&mux->hrtimer_lock);
 }
 
+/* Where @pmu's events on this CPU are. Before Linux 6.2, each uncore PMU had its own context. */
+static inline struct perf_event_context *iio_custom_context_here(struct pmu *pmu,
+								 struct perf_event *any)
+{
+#ifdef HAVE_PMU_CONTEXT
+	return any->ctx;
+#else
+	return &this_cpu_ptr(pmu->pmu_cpu_context)->ctx;
+#endif
+}
+
 static inline bool iio_custom_follows_cgroup(const struct perf_event *event)
 {
 #ifdef CONFIG_CGROUP_PERF

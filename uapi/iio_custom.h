@@ -25,7 +25,14 @@
 #define IIO_CUSTOM_CH_MASK		IIO_CUSTOM_BITS(47, 36)
 #define IIO_CUSTOM_FC_MASK		IIO_CUSTOM_BITS(50, 48)
 
-/* The last two where the PMU's "identifier" file reads "skx" */
+/*
+ * Also in config, on every PMU of the module, but in no register. All aliases set it.
+ * An event without it or a selector may have come from a wildcard: it does not count
+ * if its process has the same event open on all the kernel's boxes.
+ */
+#define IIO_CUSTOM_NAMED		IIO_CUSTOM_BITS(22, 22)
+
+/* The two masks where the PMU's "identifier" file reads "skx" */
 #define IIO_CUSTOM_SKX_CH_MASK		IIO_CUSTOM_BITS(43, 36)
 #define IIO_CUSTOM_SKX_FC_MASK		IIO_CUSTOM_BITS(46, 44)
 

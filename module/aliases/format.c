@@ -86,6 +86,7 @@ int iio_custom_read_format(struct device *dev, struct iio_custom_format *format)
 	for (term = 0; term < IIO_CUSTOM_TERMS; term++)
 		read_term(dev, format, term, page);
 	free_page((unsigned long)page);
+	format->has_named = iio_custom_has_file(dev, "format", "named");
 
 	/* perf knows these two without a format, and a period sets no bit. */
 	format->terms[TERM_PERIOD].spelling = "period";
@@ -136,6 +137,8 @@ bool iio_custom_encode(const struct iio_custom_format *format,
 		length += scnprintf(text + length, size - length, "%s%s=0x%llx",
 				    length ? "," : "", spelling, value);
 	}
+	if (format->has_named)
+		length += scnprintf(text + length, size - length, ",named=0x1");
 
 	if (length >= size - 2) {
 		strscpy(text, "the alias is too long for perf", size);

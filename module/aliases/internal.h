@@ -45,6 +45,8 @@ struct iio_custom_format {
 		bool in_config1;
 		u64 mask;
 	} terms[IIO_CUSTOM_TERMS];
+	/* The PMU is ours, and wants to tell its aliases from raw events. */
+	bool has_named;
 };
 
 struct iio_custom_encoding {

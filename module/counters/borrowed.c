@@ -10,12 +10,19 @@
 
 #include <linux/smp.h>
 
+#include "guard.h"
+#include "lender/find.h"
 #include "source.h"
 
 static int borrowed_take(struct iio_custom_box *box, struct perf_event *inner,
 			 const struct iio_custom_setting *setting, int index, int flags)
 {
 	unsigned int cpu = smp_processor_id();
+
+	/* The lender would move its user aside, perhaps to a counter that cannot count the event. */
+	if (index >= 0 && iio_custom_lenders_have_users() &&
+	    iio_custom_control_is_busy(box, native_rdmsrq(box->registers->control + index)))
+		return -EBUSY;
 
 	/* Ask each time: the lender may have freed or handed over the box since. */
 	if (iio_custom_lender_init_event(box->lender, inner, cpu, setting, inner) ||

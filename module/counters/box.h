@@ -123,6 +123,7 @@ struct iio_custom_box {
 
 	/* IIO only; see guard.c */
 	const struct iio_custom_layout *layout;
+	const struct iio_custom_constraint *constraints;
 	const struct iio_custom_box_registers *registers;
 	u64 range;			/* the largest value of a counter */
 	bool thawed;

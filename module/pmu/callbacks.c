@@ -8,17 +8,21 @@
 #include "sched/account.h"
 #include "sched/change.h"
 #include "sched/queue.h"
+#include "wildcard.h"
 
 static int iio_custom_event_add(struct perf_event *event, int flags)
 {
 	struct iio_custom_sched *sched = iio_custom_this_sched(event->pmu);
+	struct iio_custom_request *request = event->pmu_private;
 	int err = 0;
 
-	iio_custom_change_add(sched, event->pmu_private);
+	if (unlikely(request->selection.may_be_wildcard))
+		iio_custom_wildcard_judge(request);
+	iio_custom_change_add(sched, request);
 	if (sched->txn != IIO_CUSTOM_ADDING)
 		err = iio_custom_change_commit(sched);
 	if (err)
-		iio_custom_change_del(event->pmu_private);
+		iio_custom_change_del(request);
 	else
 		event->hw.state = 0;
 	return err;

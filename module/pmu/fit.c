@@ -140,8 +140,10 @@ static bool fit_needs_room_check(const struct iio_custom_request *request)
 	bool free_running = config != IIO_CUSTOM_FIXED_EVENT &&
 			    (config & IIO_CUSTOM_EVENT) == IIO_CUSTOM_FIXED_EVENT;
 
+	/* An error for a wildcard would stop a perf that meant only the kernel's PMUs. */
 	return request->total && request->selection.only_die < 0 && !free_running &&
-	       others_may_hold_counters(request) && perfmon_capable();
+	       !request->selection.may_be_wildcard && others_may_hold_counters(request) &&
+	       perfmon_capable();
 }
 
 static int fit_check_room(struct fit *fit)

@@ -17,6 +17,7 @@
 #include "hotplug.h"
 #include "open.h"
 #include "sched/pass.h"
+#include "yield.h"
 
 static LIST_HEAD(pmus);
 static enum cpuhp_state online_state, prepare_state;
@@ -66,6 +67,7 @@ static int find_reader(struct iio_custom_die *die, unsigned int cpu)
 
 static void park_on_reader(void *die)
 {
+	iio_custom_yield_detach(die);
 	iio_custom_die_park(die);
 }
 
@@ -74,6 +76,7 @@ static void unpark_on_reader(void *data)
 	struct iio_custom_die *die = data;
 
 	iio_custom_die_unpark(die, iio_custom_this_sched(die->pmu));
+	iio_custom_yield_attach(die);
 }
 
 static void park_die(struct iio_custom_pmu *pmu, unsigned int id)
@@ -267,7 +270,10 @@ void iio_custom_hotplug_remove(struct iio_custom_pmu *pmu)
 	iio_custom_hotplug_lock();
 	list_del(&pmu->node);
 	for (id = 0; id < IIO_CUSTOM_MAX_DIES; id++) {
+		if (!pmu->dies[id])
+			continue;
 		park_die(pmu, id);
+		iio_custom_yield_restore(pmu->dies[id]);
 		iio_custom_die_free(pmu->dies[id]);
 	}
 	iio_custom_hotplug_unlock();

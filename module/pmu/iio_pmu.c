@@ -15,6 +15,7 @@
 #include "lender/find.h"
 #include "register.h"
 #include "sched/pass.h"
+#include "wildcard.h"
 
 static struct iio_custom_aliases *aliases;
 
@@ -30,6 +31,7 @@ static int iio_add_box(struct iio_custom_die *die, unsigned int cpu, unsigned in
 	box->kind = &iio_custom_iio_box;
 	box->source = &iio_custom_direct;
 	box->layout = iio_custom_layout();
+	box->constraints = iio_custom_machine.platform->constraints;
 	box->registers = &iio_custom_machine.registers[box->die][id];
 	box->range = GENMASK_ULL(box->registers->width - 1, 0);
 
@@ -123,8 +125,10 @@ struct iio_custom_pmu *iio_custom_iio_pmu_create(struct device *parent)
 		goto destroy_groups;
 
 	aliases = iio_custom_aliases_publish(pmu->pmu.dev, IIO_CUSTOM_IIO_UNIT, NULL, NULL);
-	if (!IS_ERR(aliases))
+	if (!IS_ERR(aliases)) {
+		iio_custom_wildcard_set_iio(pmu);
 		return pmu;
+	}
 	err = PTR_ERR(aliases);
 
 	iio_custom_pmu_unregister(pmu);
@@ -142,6 +146,7 @@ void iio_custom_iio_pmu_destroy(struct iio_custom_pmu *pmu)
 {
 	if (!pmu)
 		return;
+	iio_custom_wildcard_set_iio(NULL);
 	iio_custom_aliases_withdraw(aliases);
 	iio_custom_pmu_unregister(pmu);
 	iio_custom_iio_groups_destroy(pmu->pmu.attr_groups);

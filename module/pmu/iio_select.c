@@ -6,7 +6,7 @@
 #include "iio_select.h"
 
 #define COMMON_FIELDS	(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | IIO_CUSTOM_EDGE | \
-			 IIO_CUSTOM_INV | IIO_CUSTOM_THRESH)
+			 IIO_CUSTOM_INV | IIO_CUSTOM_THRESH | IIO_CUSTOM_NAMED)
 
 #define COMPLETION_INSERTS	0xc2
 
@@ -94,7 +94,9 @@ int iio_custom_iio_select(const struct perf_event_attr *attr,
 	if (event == IIO_CUSTOM_FIXED_EVENT)
 		return iio_custom_refuse(-EINVAL, "free-running counters have their own PMU");
 
-	setting->config = attr->config;
+	selection->may_be_wildcard = !(attr->config & IIO_CUSTOM_NAMED) && !attr->config1 &&
+				     !attr->config2;
+	setting->config = attr->config & ~IIO_CUSTOM_NAMED;
 	setting->allowed = allowed_counters(event, umask);
 
 	if (attr->config1)

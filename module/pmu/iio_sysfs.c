@@ -96,8 +96,9 @@ static void add_formats(struct files *files)
 static void add_event(struct files *files, const struct iio_custom_portable_event *event)
 {
 	/* The clocks of several stacks add up to nothing meaningful. */
-	add_file(files, EVENTS, event->name, "", "event=0x%02x,umask=0x%02x%s", event->event,
-		 event->umask, event->event == IIO_CUSTOM_CLOCK ? ",stack_mask=?" : "");
+	add_file(files, EVENTS, event->name, "", "event=0x%02x,umask=0x%02x%s,named=0x1",
+		 event->event, event->umask,
+		 event->event == IIO_CUSTOM_CLOCK ? ",stack_mask=?" : "");
 
 	if (event->event == IIO_CUSTOM_DATA_IN || event->event == IIO_CUSTOM_DATA_OUT) {
 		add_file(files, EVENTS, event->name, ".scale", BYTES_PER_COUNT);

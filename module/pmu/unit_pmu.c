@@ -9,6 +9,7 @@
 #include "counters/kinds.h"
 #include "counters/source.h"
 #include "hotplug.h"
+#include "iio_custom.h"
 #include "lender/find.h"
 #include "register.h"
 #include "sched/pass.h"
@@ -33,7 +34,8 @@ static const struct attribute_group events_group = { .name = "events", .attrs = 
 
 static int unit_select(const struct perf_event_attr *attr, struct iio_custom_selection *selection)
 {
-	selection->setting.config = attr->config;
+	selection->may_be_wildcard = !(attr->config & IIO_CUSTOM_NAMED);
+	selection->setting.config = attr->config & ~IIO_CUSTOM_NAMED;
 	selection->setting.config1 = attr->config1;
 	selection->setting.config2 = attr->config2;
 	return 0;

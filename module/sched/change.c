@@ -180,3 +180,20 @@ void iio_custom_change_finish(struct iio_custom_sched *sched)
 	change_drop_leaving(sched);
 	iio_custom_pass_finish(sched);
 }
+
+/* Gives the lender back all unpinned counters of @box. Follow with iio_custom_pass_finish(). */
+void iio_custom_change_step_off(struct iio_custom_sched *sched, struct iio_custom_box *box)
+{
+	struct iio_custom_group *group, *next;
+
+	iio_custom_pass_enter(sched);
+	/* The core is at work on the lender, which has frozen the box for that. */
+	sched->rescheduling = true;
+	iio_custom_pass_check(sched, box->bit);
+
+	iio_custom_queue_take_off(&sched->flexible, box->bit);
+	list_for_each_entry_safe(group, next, &sched->rigid, queue)
+		if (group->placed && !group->pinned && group->boxes & box->bit)
+			iio_custom_queue_end_turn(group);
+	iio_custom_box_sweep(box);
+}

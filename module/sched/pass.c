@@ -262,8 +262,6 @@ void iio_custom_die_free(struct iio_custom_die *die)
 {
 	struct iio_custom_box *box;
 
-	if (!die)
-		return;
 	iio_custom_for_each_box(box, die)
 		iio_custom_box_free(box);
 	mutex_destroy(&die->open_lock);

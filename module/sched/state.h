@@ -30,6 +30,7 @@ struct iio_custom_die {
 	unsigned int nr_events;
 
 	struct iio_custom_sched *sched;	/* that of the reading CPU, unless parked */
+	struct hlist_node here;		/* among the dies that this CPU reads */
 	struct hrtimer timer;
 	u64 period;			/* 0 while the timer is off */
 	u64 polled_at;
@@ -112,6 +113,7 @@ struct iio_custom_selection {
 	struct iio_custom_setting setting;
 	int only_die;			/* or -1 */
 	u64 boxes;
+	bool may_be_wildcard;		/* raw terms alone; see wildcard.c */
 };
 
 /* One perf event */

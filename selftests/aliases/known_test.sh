@@ -12,6 +12,8 @@ known=$(grep -v '^#' "${0%/*}/known/$LAB_MACHINE")
 
 # What the kernel adds to a control register: user, kernel, interrupt and enable
 readonly CONTROL_FLAGS=0x530000
+# What marks an alias of our own PMUs
+readonly NAMED=$((1 << 22))
 
 all_have_their_bits()
 {
@@ -22,6 +24,7 @@ all_have_their_bits()
 		while read -r _ name config config1; do
 			[[ -e $PMUS/$pmu/events/$name ]] || fail "no alias $pmu/$name"
 			events+=(-e "$pmu/$name/")
+			[[ $pmu == cpu* ]] || printf -v config %#x $((config | NAMED))
 			[[ $config1 == 0 ]] || config+=" bp_addr config1 $config1"
 			wanted+=(" type $(<"$PMUS/$pmu/type") config $config")
 		done < <(grep "^$pmu " <<<"$known")

@@ -103,7 +103,7 @@ late_uncore_driver()
 	left_out iio_custom_cha/intel.unc_cha_clockticks 'no PMU uncore_cha'
 	modprobe intel_uncore
 	expect_eq "$(<"$PMUS/iio_custom_cha/events/intel.unc_cha_tor_inserts.hit")" \
-		event=0x35,umask=0x100
+		event=0x35,umask=0x100,named=0x1
 	expect_eq "$(grep -c ^iio_custom_cha/ "$LEFT_OUT")" 0
 }
 

@@ -12,7 +12,7 @@ readonly LEFT_OUT=/sys/kernel/debug/iio_custom/left_out
 prints_encodings()
 {
 	expect_match "$(iio-custom events /IB_WRITE/)" \
-		"^iio_custom/ib_write/ +event=0x83,umask=0x0?1  \(a count is 4 Bytes\)\$"
+		"^iio_custom/ib_write/ +event=0x83,umask=0x0?1,named=0x1  \(a count is 4 Bytes\)\$"
 	expect_match "$(iio-custom events 'dtlb_load*stlb_hit')" \
 		"^cpu/dtlb_load_misses.stlb_hit/ +event=0x0?8,umask=0x20"
 }

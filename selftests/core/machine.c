@@ -5,6 +5,7 @@
 #include "machine.h"
 #include "perf_core.h"
 #include "pmu/callbacks.h"
+#include "pmu/wildcard.h"
 #include "sched/pass.h"
 
 /* A box's MSRs are its number times 0x10, plus these. */
@@ -81,6 +82,12 @@ void wrmsrq(u32 msr, u64 value)
 bool iio_custom_lenders_have_users(void)
 {
 	return true;
+}
+
+/* No event of this machine comes from a wildcard. */
+void iio_custom_wildcard_judge(struct iio_custom_request *request)
+{
+	abort();
 }
 
 static int lender_event_init(struct perf_event *event)
