@@ -46,6 +46,9 @@
 #define IIO_CUSTOM_BDF_DEVICE		IIO_CUSTOM_BITS(7, 3)
 #define IIO_CUSTOM_BDF_FUNCTION		IIO_CUSTOM_BITS(2, 0)
 
+/* config2: a program that expects refusals keeps them out of the kernel log */
+#define IIO_CUSTOM_QUIET		IIO_CUSTOM_BITS(63, 63)
+
 static inline __u64 iio_custom_bdf(__u32 domain, __u8 bus, __u8 device, __u8 function)
 {
 	return IIO_CUSTOM_PREP(IIO_CUSTOM_BDF_DOMAIN, domain) |

@@ -133,6 +133,10 @@ struct iio_custom_box {
 	u64 controls_seen;
 	u64 quiet_at;			/* nonzero while we keep off the box */
 	u64 retry_at;
+
+	/* Free-running counters only, with @layout and @range */
+	const struct iio_custom_free_running *free_running;
+	u32 first_free_msr;
 };
 
 #define iio_custom_for_each_counter(counter, box)					\

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two sources of programmable counters */
+/* The sources of counters */
 #ifndef IIO_CUSTOM_SOURCE_H
 #define IIO_CUSTOM_SOURCE_H
 
@@ -7,5 +7,6 @@
 
 extern const struct iio_custom_source iio_custom_borrowed;
 extern const struct iio_custom_source iio_custom_direct;
+extern const struct iio_custom_source iio_custom_always_running;
 
 #endif /* IIO_CUSTOM_SOURCE_H */

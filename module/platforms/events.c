@@ -13,6 +13,7 @@ const struct iio_custom_portable_event iio_custom_common_events[] = {
 	{ "ib_write",		IIO_CUSTOM_DATA_IN,	0x01 },
 	{ "ib_read",		IIO_CUSTOM_DATA_IN,	0x04 },
 	{ "ib_peer_write",	IIO_CUSTOM_DATA_IN,	0x02 },
+	{ "ib_write_all",	IIO_CUSTOM_DATA_IN,	0x03 },
 	{ "ob_write",		IIO_CUSTOM_DATA_OUT,	0x01 },
 	{ "ib_write_txns",	IIO_CUSTOM_TXN_IN,	0x01 },
 	{ "ib_read_txns",	IIO_CUSTOM_TXN_IN,	0x04 },
@@ -42,6 +43,13 @@ const struct iio_custom_portable_event iio_custom_ib_peer_read[] = {
 const struct iio_custom_portable_event iio_custom_ob_peer_events[] = {
 	{ "ob_peer_write",	IIO_CUSTOM_DATA_OUT,	0x02 },
 	{ "ob_peer_read",	IIO_CUSTOM_DATA_OUT,	0x08 },
+	{}
+};
+
+/* Sapphire and Emerald Rapids list no peer reads, but the CPUs before and after them agree. */
+const struct iio_custom_portable_event iio_custom_sums_with_peers[] = {
+	{ "ib_read_all",	IIO_CUSTOM_DATA_IN,	0x0c },
+	{ "ob_write_all",	IIO_CUSTOM_DATA_OUT,	0x03 },
 	{}
 };
 

@@ -5,6 +5,16 @@
 
 #define FIRST_SLOT_MSR	0x2900
 
+/* Linux carries the unit over from Sapphire Rapids; Intel does not list these. */
+static const struct iio_custom_free_running free_running = {
+	.first_msr	= 0x360e,
+	.per_slot	= 0x80,
+	.per_part	= 0x10,
+	.width		= 48,
+	.bytes		= 32,
+	.scale		= IIO_CUSTOM_LIKELY,
+};
+
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x02, 0, 0x3 },
 	{ 0x03, 0, 0x3 },
@@ -23,6 +33,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	iio_custom_ob_read_by_request,
 	iio_custom_ib_peer_read,
 	iio_custom_ob_peer_events,
+	iio_custom_sums_with_peers,
 	iio_custom_iotlb_events,
 	iio_custom_iotlb_all_lookups,
 	iio_custom_five_level_walk_events,
@@ -61,6 +72,7 @@ static const struct iio_custom_port_rule ports[] = {
 #define GNR_FAMILY					\
 	.layout		= &iio_custom_spr_layout,	\
 	.constraints	= constraints,			\
+	.free_running	= &free_running,		\
 	.events		= events,			\
 	.first_slot_msr	= FIRST_SLOT_MSR,		\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_OOBMSM,	\
@@ -88,8 +100,16 @@ const struct iio_custom_platform iio_custom_cwf = {
 	.identifier	= "cwf",
 };
 
+/* No other peer traffic is listed. */
+static const struct iio_custom_portable_event grr_sums[] = {
+	{ "ib_read_all",	IIO_CUSTOM_DATA_IN,	0x04 },
+	{ "ob_write_all",	IIO_CUSTOM_DATA_OUT,	0x01 },
+	{}
+};
+
 static const struct iio_custom_portable_event *const grr_events[] = {
 	iio_custom_common_events,
+	grr_sums,
 	iio_custom_ob_read_by_request,
 	iio_custom_iotlb_events,
 	iio_custom_five_level_walk_events,
@@ -115,6 +135,7 @@ const struct iio_custom_platform iio_custom_grr = {
 	.identifier	= "grr",
 	.layout		= &iio_custom_spr_layout,
 	.constraints	= constraints,
+	.free_running	= &free_running,
 	.events		= grr_events,
 	.first_slot_msr	= FIRST_SLOT_MSR,
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_STACK,

@@ -20,6 +20,23 @@ static const struct iio_custom_layout icx_layout = {
 /* No source gives its global control. */
 static const struct iio_custom_layout snr_layout = { ICX_LAYOUT };
 
+static const struct iio_custom_free_running icx_free_running = {
+	.msrs		= (const u32 []){ 0xaa0, 0xab0, 0xac0, 0xb30, 0xb40, 0xb50 },
+	.per_part	= 1,
+	.width		= 48,
+	.bytes		= 32,
+	.scale		= IIO_CUSTOM_CONFIRMED,
+};
+
+static const struct iio_custom_free_running snr_free_running = {
+	.first_msr	= 0x1f00,
+	.per_slot	= 0x10,
+	.per_part	= 1,
+	.width		= 48,
+	.bytes		= 32,
+	.scale		= IIO_CUSTOM_CONFIRMED,
+};
+
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x02, 0, 0x3 },
 	{ 0x03, 0, 0x3 },
@@ -45,6 +62,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	iio_custom_ob_read_by_completion,
 	iio_custom_ib_peer_read,
 	iio_custom_ob_peer_events,
+	iio_custom_sums_with_peers,
 	iio_custom_iotlb_events,
 	iio_custom_iotlb_all_lookups,
 	four_level_walk_events,
@@ -79,6 +97,7 @@ const struct iio_custom_platform iio_custom_icx = {
 	ICX_FAMILY,
 	.identifier	= "icx",
 	.layout		= &icx_layout,
+	.free_running	= &icx_free_running,
 	.boxes		= icx_boxes,
 	.ubox_id	= 0x3450,
 	.stacks		= icx_stacks,
@@ -108,6 +127,7 @@ const struct iio_custom_platform iio_custom_icx_d = {
 	ICX_FAMILY,
 	.identifier	= "icx-d",
 	.layout		= &icx_layout,
+	.free_running	= &icx_free_running,
 	.boxes		= icx_boxes,
 	.stacks		= icx_d_stacks,
 	.ports		= icx_d_ports,
@@ -138,6 +158,7 @@ const struct iio_custom_platform iio_custom_snr = {
 	ICX_FAMILY,
 	.identifier	= "snr",
 	.layout		= &snr_layout,
+	.free_running	= &snr_free_running,
 	.boxes		= snr_boxes,
 	.stacks		= snr_stacks,
 	.ports		= snr_ports,

@@ -19,6 +19,10 @@
 #define IIO_CUSTOM_DATA_OUT		0xc0
 #define IIO_CUSTOM_TXN_OUT		0xc1
 
+/* The umasks, with event 0xff, of all that a port sends and receives */
+#define IIO_CUSTOM_TO_HOST		0x20
+#define IIO_CUSTOM_TO_DEVICE		0x24
+
 /* In rising order of trust */
 enum iio_custom_confidence {
 	IIO_CUSTOM_UNKNOWN,
@@ -59,6 +63,18 @@ struct iio_custom_layout {
 	u32 thaw_msr;			/* a global control that cannot be read back; or 0 */
 	u64 thaw;			/* what to write there */
 	u8 parts;
+};
+
+/* The free-running counters of the data that each part sends to the host */
+struct iio_custom_free_running {
+	const u32 *msrs;		/* of part 0, by slot; or NULL and the next two */
+	u32 first_msr;
+	u32 per_slot;
+	u32 per_part;
+	u32 to_device;			/* from there to the other direction; 0 if that is unusable */
+	u8 width;
+	u8 bytes;			/* in one count */
+	enum iio_custom_confidence scale;	/* of @bytes */
 };
 
 /* The counters that an event may use. The first match wins; umask 0 matches any. */
@@ -136,6 +152,7 @@ struct iio_custom_platform {
 	const char *identifier;
 	const struct iio_custom_layout *layout;
 	const struct iio_custom_constraint *constraints;
+	const struct iio_custom_free_running *free_running;
 	const struct iio_custom_portable_event *const *events;
 
 	/* The control MSR of each box, by id; NULL where the discovery table lists them */
@@ -158,6 +175,7 @@ extern const struct iio_custom_portable_event iio_custom_ob_read_by_request[];
 extern const struct iio_custom_portable_event iio_custom_ob_read_by_completion[];
 extern const struct iio_custom_portable_event iio_custom_ib_peer_read[];
 extern const struct iio_custom_portable_event iio_custom_ob_peer_events[];
+extern const struct iio_custom_portable_event iio_custom_sums_with_peers[];
 extern const struct iio_custom_portable_event iio_custom_iotlb_events[];
 extern const struct iio_custom_portable_event iio_custom_iotlb_all_lookups[];
 extern const struct iio_custom_portable_event iio_custom_five_level_walk_events[];

@@ -14,6 +14,16 @@ static const struct iio_custom_layout layout = {
 	.parts		= 4,
 };
 
+static const struct iio_custom_free_running free_running = {
+	.first_msr	= 0xb00,
+	.per_slot	= 0x10,
+	.per_part	= 1,
+	.to_device	= 4,
+	.width		= 36,
+	.bytes		= 4,
+	.scale		= IIO_CUSTOM_LIKELY,
+};
+
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x83, 0, 0x3 },
 	{ 0x88, 0, 0xc },
@@ -36,6 +46,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	iio_custom_ob_read_by_request,
 	iio_custom_ib_peer_read,
 	iio_custom_ob_peer_events,
+	iio_custom_sums_with_peers,
 	iommu_events,
 	NULL
 };
@@ -64,6 +75,7 @@ const struct iio_custom_platform iio_custom_skx = {
 	.identifier	= "skx",
 	.layout		= &layout,
 	.constraints	= constraints,
+	.free_running	= &free_running,
 	.events		= events,
 	.boxes		= boxes,
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_UBOX,

@@ -14,6 +14,15 @@ const struct iio_custom_layout iio_custom_spr_layout = {
 	.parts		= 8,
 };
 
+static const struct iio_custom_free_running free_running = {
+	.first_msr	= 0x3800,
+	.per_slot	= 0x10,
+	.per_part	= 1,
+	.width		= 48,
+	.bytes		= 32,
+	.scale		= IIO_CUSTOM_CONFIRMED,
+};
+
 static const struct iio_custom_constraint constraints[] = {
 	{ 0x02, 0,    0x3 },
 	{ 0x03, 0,    0x3 },
@@ -31,6 +40,7 @@ static const struct iio_custom_portable_event *const events[] = {
 	iio_custom_common_events,
 	iio_custom_ob_read_by_completion,
 	iio_custom_ob_peer_events,
+	iio_custom_sums_with_peers,
 	iio_custom_iotlb_events,
 	iio_custom_five_level_walk_events,
 	iio_custom_five_level_2m_hits,
@@ -40,6 +50,7 @@ static const struct iio_custom_portable_event *const events[] = {
 #define SPR_FAMILY					\
 	.layout		= &iio_custom_spr_layout,	\
 	.constraints	= constraints,			\
+	.free_running	= &free_running,		\
 	.events		= events,			\
 	.first_slot_msr	= 0x3000,			\
 	.bus_registers	= IIO_CUSTOM_BUSES_IN_OOBMSM

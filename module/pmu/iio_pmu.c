@@ -15,6 +15,7 @@
 #include "lender/find.h"
 #include "register.h"
 #include "sched/pass.h"
+#include "topology/machine.h"
 #include "wildcard.h"
 
 static struct iio_custom_aliases *aliases;
@@ -35,31 +36,58 @@ static int iio_add_box(struct iio_custom_die *die, unsigned int cpu, unsigned in
 	box->registers = &iio_custom_machine.registers[box->die][id];
 	box->range = GENMASK_ULL(box->registers->width - 1, 0);
 
-	if (!rdmsrq_safe_on_cpu(iio_custom_pick_cpu(cpu, -1), box->registers->box_control, &value))
+	if (!rdmsrq_safe_on_cpu(cpu, box->registers->box_control, &value))
 		return 0;
 	pr_warn("no IIO counters on die %u: MSR %#x of box %u cannot be read\n", box->die,
 		box->registers->box_control, id);
 	return -ENODEV;
 }
 
+/* The free-running counters go by the register slot of @stack, its programmable box. */
+static void iio_add_free_box(struct iio_custom_die *die, unsigned int cpu,
+			     const struct iio_custom_box *stack)
+{
+	const struct iio_custom_free_running *registers = iio_custom_machine.platform->free_running;
+	struct iio_custom_box *box = &die->boxes[die->nr_boxes++];
+	int slot = iio_custom_slot_of(stack->die, stack->id);
+	u64 value;
+
+	box->id = stack->id;
+	box->die = stack->die;
+	box->bit = stack->bit << IIO_CUSTOM_FREE_BOXES;
+	box->kind = &iio_custom_free_box;
+	box->source = &iio_custom_always_running;
+	box->layout = stack->layout;
+	box->range = GENMASK_ULL(registers->width - 1, 0);
+	box->free_running = registers;
+	box->first_free_msr = registers->msrs ? registers->msrs[slot] :
+						registers->first_msr + slot * registers->per_slot;
+
+	if (slot < 0 || rdmsrq_safe_on_cpu(cpu, box->first_free_msr, &value))
+		iio_custom_iio_refuse_free_running();
+}
+
 static struct iio_custom_die *iio_create_die(struct iio_custom_pmu *pmu, unsigned int cpu)
 {
 	unsigned long boxes = iio_custom_machine.boxes[iio_custom_die_of(cpu)];
+	unsigned int id, nr_stacks = hweight_long(boxes);
 	struct iio_custom_die *die;
-	unsigned int id;
 
 	if (!boxes)
 		return ERR_PTR(-ENODEV);
-	die = iio_custom_die_alloc(&pmu->pmu, hweight_long(boxes));
+	die = iio_custom_die_alloc(&pmu->pmu, 2 * nr_stacks);
 	if (IS_ERR(die))
 		return die;
 
+	cpu = iio_custom_pick_cpu(cpu, -1);
 	for_each_set_bit(id, &boxes, IIO_CUSTOM_MAX_BOXES) {
 		if (iio_add_box(die, cpu, id)) {
 			iio_custom_die_free(die);
 			return ERR_PTR(-ENODEV);
 		}
 	}
+	for (id = 0; id < nr_stacks; id++)
+		iio_add_free_box(die, cpu, &die->boxes[id]);
 	return die;
 }
 
@@ -75,7 +103,8 @@ static int iio_borrow_box(struct pmu *lender, const char *unit, int id, void *da
 	struct iio_custom_box *box;
 
 	iio_custom_for_each_box(box, die) {
-		if (box->id == id && iio_custom_lender_cpu(lender, lending->cpu) >= 0) {
+		if (box->bit == IIO_CUSTOM_BOX_BIT(id) &&
+		    iio_custom_lender_cpu(lender, lending->cpu) >= 0) {
 			WRITE_ONCE(box->lender, lender);
 			box->source = &iio_custom_borrowed;
 		}

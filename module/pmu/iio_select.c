@@ -10,6 +10,14 @@
 
 #define COMPLETION_INSERTS	0xc2
 
+static bool free_running_is_absent;
+
+/* For when a register that the platform promises cannot be read */
+void iio_custom_iio_refuse_free_running(void)
+{
+	WRITE_ONCE(free_running_is_absent, true);
+}
+
 static bool is_traffic(u8 event)
 {
 	return event == IIO_CUSTOM_DATA_IN || event == IIO_CUSTOM_DATA_OUT ||
@@ -59,7 +67,7 @@ static int select_port(u64 bdf, struct iio_custom_selection *selection)
 	struct iio_custom_port port;
 	int err;
 
-	if (!is_traffic(event) && event != COMPLETION_INSERTS)
+	if (!is_traffic(event) && event != COMPLETION_INSERTS && event != IIO_CUSTOM_FIXED_EVENT)
 		return iio_custom_refuse(-EINVAL, "bdf: event %#x has no per-port meaning", event);
 
 	err = iio_custom_port_of(bdf, &port);
@@ -78,6 +86,23 @@ static int select_port(u64 bdf, struct iio_custom_selection *selection)
 	return 0;
 }
 
+/* to_host and to_device. A raw event with their code is meant for the kernel's own PMU. */
+static int check_free_running(u64 config)
+{
+	u64 parts = in_ch_mask(GENMASK(iio_custom_layout()->parts - 1, 0));
+	bool has_to_device = iio_custom_machine.platform->free_running->to_device;
+	u8 umask = IIO_CUSTOM_GET(IIO_CUSTOM_UMASK, config);
+
+	if (!(config & IIO_CUSTOM_NAMED) ||
+	    (umask != IIO_CUSTOM_TO_HOST && (umask != IIO_CUSTOM_TO_DEVICE || !has_to_device)))
+		return iio_custom_refuse(-EINVAL, "other free-running counters have their own PMU");
+	if (config & ~(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | IIO_CUSTOM_NAMED | parts))
+		return iio_custom_refuse(-EINVAL, "free-running counters can select only parts");
+	if (READ_ONCE(free_running_is_absent))
+		return iio_custom_refuse(-ENODEV, "the free-running counters cannot be read");
+	return 0;
+}
+
 int iio_custom_iio_select(const struct perf_event_attr *attr,
 			  struct iio_custom_selection *selection)
 {
@@ -85,31 +110,36 @@ int iio_custom_iio_select(const struct perf_event_attr *attr,
 	u8 event = IIO_CUSTOM_GET(IIO_CUSTOM_EVENT, attr->config);
 	u8 umask = IIO_CUSTOM_GET(IIO_CUSTOM_UMASK, attr->config);
 	struct iio_custom_setting *setting = &selection->setting;
+	bool free_running = event == IIO_CUSTOM_FIXED_EVENT;
+	u64 bdf = attr->config2 & IIO_CUSTOM_BDF;
 	int err = 0;
 
 	/* This is what keeps a user's bits out of the rest of the control register. */
 	if (attr->config & ~(COMMON_FIELDS | layout->ch_mask | layout->fc_mask) ||
-	    attr->config1 & ~IIO_CUSTOM_STACK_MASK || attr->config2 & ~IIO_CUSTOM_BDF)
+	    attr->config1 & ~IIO_CUSTOM_STACK_MASK ||
+	    attr->config2 & ~(IIO_CUSTOM_BDF | IIO_CUSTOM_QUIET))
 		return iio_custom_refuse(-EINVAL, "unknown config bits");
-	if (event == IIO_CUSTOM_FIXED_EVENT)
-		return iio_custom_refuse(-EINVAL, "free-running counters have their own PMU");
 
-	selection->may_be_wildcard = !(attr->config & IIO_CUSTOM_NAMED) && !attr->config1 &&
-				     !attr->config2;
+	selection->may_be_wildcard = !(attr->config & IIO_CUSTOM_NAMED) && !attr->config1 && !bdf;
+	selection->boxes = IIO_CUSTOM_STACK_MASK;
 	setting->config = attr->config & ~IIO_CUSTOM_NAMED;
-	setting->allowed = allowed_counters(event, umask);
 
-	if (attr->config1)
+	if (free_running)
+		err = check_free_running(attr->config);
+	if (!err && attr->config1)
 		err = select_stacks(attr->config1, selection);
-	if (!err && attr->config2)
-		err = select_port(attr->config2, selection);
+	if (!err && bdf)
+		err = select_port(bdf, selection);
 
 	/* perf ORs a user's terms into an alias, so aliases leave the masks empty. */
-	if (is_traffic(event)) {
-		if (!(setting->config & layout->ch_mask))
-			setting->config |= in_ch_mask(GENMASK(layout->parts - 1, 0));
-		if (!(setting->config & layout->fc_mask))
-			setting->config |= layout->fc_mask;
-	}
+	if ((is_traffic(event) || free_running) && !(setting->config & layout->ch_mask))
+		setting->config |= in_ch_mask(GENMASK(layout->parts - 1, 0));
+	if (is_traffic(event) && !(setting->config & layout->fc_mask))
+		setting->config |= layout->fc_mask;
+
+	if (free_running)
+		selection->boxes <<= IIO_CUSTOM_FREE_BOXES;
+	else
+		setting->allowed = allowed_counters(event, umask);
 	return err;
 }

@@ -10,8 +10,8 @@
 #include "iio_sysfs.h"
 #include "register.h"
 
-#define MAX_FILES	64		/* in one directory */
-#define BYTES_PER_COUNT	"4"
+#define MAX_FILES	80		/* in one directory */
+#define BYTES_PER_COUNT	4
 
 struct directory {
 	struct attribute_group group;
@@ -84,6 +84,7 @@ static void add_formats(struct files *files)
 		{ "fc_mask",	"config",	iio_custom_layout()->fc_mask },
 		{ "stack_mask",	"config1",	IIO_CUSTOM_STACK_MASK },
 		{ "bdf",	"config2",	IIO_CUSTOM_BDF },
+		{ "quiet",	"config2",	IIO_CUSTOM_QUIET },
 	};
 	DECLARE_BITMAP(bits, 64);
 
@@ -93,24 +94,41 @@ static void add_formats(struct files *files)
 	}
 }
 
-static void add_event(struct files *files, const struct iio_custom_portable_event *event)
+/* @bytes is the size of one count, or 0 for an event that is no data. */
+static void add_event(struct files *files, const char *name, u8 event, u8 umask, unsigned int bytes)
 {
 	/* The clocks of several stacks add up to nothing meaningful. */
-	add_file(files, EVENTS, event->name, "", "event=0x%02x,umask=0x%02x%s,named=0x1",
-		 event->event, event->umask,
-		 event->event == IIO_CUSTOM_CLOCK ? ",stack_mask=?" : "");
-
-	if (event->event == IIO_CUSTOM_DATA_IN || event->event == IIO_CUSTOM_DATA_OUT) {
-		add_file(files, EVENTS, event->name, ".scale", BYTES_PER_COUNT);
-		add_file(files, EVENTS, event->name, ".unit", "Bytes");
+	add_file(files, EVENTS, name, "", "event=0x%02x,umask=0x%02x%s,named=0x1", event, umask,
+		 event == IIO_CUSTOM_CLOCK ? ",stack_mask=?" : "");
+	if (bytes) {
+		add_file(files, EVENTS, name, ".scale", "%u", bytes);
+		add_file(files, EVENTS, name, ".unit", "Bytes");
 	}
+}
+
+static void add_events(struct files *files, const struct iio_custom_portable_event *event)
+{
+	for (; event->name; event++)
+		add_event(files, event->name, event->event, event->umask,
+			  event->event == IIO_CUSTOM_DATA_IN ||
+			  event->event == IIO_CUSTOM_DATA_OUT ? BYTES_PER_COUNT : 0);
+}
+
+static void add_free_running(struct files *files, const struct iio_custom_free_running *registers)
+{
+	add_event(files, "to_host", IIO_CUSTOM_FIXED_EVENT, IIO_CUSTOM_TO_HOST, registers->bytes);
+	if (registers->to_device)
+		add_event(files, "to_device", IIO_CUSTOM_FIXED_EVENT, IIO_CUSTOM_TO_DEVICE,
+			  registers->bytes);
+	add_file(files, CAPS, "to_host_scale", "", "%s",
+		 registers->scale == IIO_CUSTOM_CONFIRMED ? "confirmed" : "likely");
 }
 
 const struct attribute_group **iio_custom_iio_groups_create(void)
 {
 	static const char *const names[DIRECTORIES] = { NULL, "format", "events", "caps" };
 	const struct iio_custom_platform *platform = iio_custom_machine.platform;
-	const struct iio_custom_portable_event *const *list, *event;
+	const struct iio_custom_portable_event *const *list;
 	struct files *files = kzalloc_obj(*files);
 	unsigned int i;
 
@@ -127,8 +145,8 @@ const struct attribute_group **iio_custom_iio_groups_create(void)
 	add_file(files, TOP, "identifier", "", "%s", platform->identifier);
 	add_formats(files);
 	for (list = platform->events; *list; list++)
-		for (event = *list; event->name; event++)
-			add_event(files, event);
+		add_events(files, *list);
+	add_free_running(files, platform->free_running);
 	add_file(files, CAPS, "data_version", "", "%s", iio_custom_aliases_version());
 	files->directories[CAPS].attrs[files->directories[CAPS].count++] = &dev_attr_source.attr;
 	if (!files->incomplete)

@@ -7,6 +7,7 @@
 
 #include "common/refuse.h"
 #include "fit.h"
+#include "iio_custom.h"
 #include "open.h"
 #include "sched/total.h"
 
@@ -52,9 +53,9 @@ static struct iio_custom_request *request_create(struct iio_custom_die *die,
 			request->links_end++->box = box;
 
 	request->die = die;
-	request->kind = die->boxes->kind;
 	request->selection = *selection;
 	request->real = request->links_end != request->links;
+	request->kind = (request->real ? request->links->box : die->boxes)->kind;
 	INIT_LIST_HEAD(&request->change);
 	return request;
 }
@@ -120,16 +121,13 @@ unsigned int iio_custom_events_on(struct iio_custom_die *die, int cpu)
 	return count;
 }
 
-int iio_custom_event_init(struct perf_event *event)
+static int open_event(struct perf_event *event)
 {
 	struct iio_custom_selection selection = { .only_die = -1, .boxes = IIO_CUSTOM_ALL_BOXES };
 	struct iio_custom_pmu *pmu = to_iio_custom_pmu(event->pmu);
 	struct iio_custom_request *request;
 	struct iio_custom_die *die;
 	int err, cpu;
-
-	if (event->attr.type != event->pmu->type)
-		return -ENOENT;
 
 	err = open_check_event(event) ?: pmu->ops->select(&event->attr, &selection);
 	if (err)
@@ -154,5 +152,20 @@ int iio_custom_event_init(struct perf_event *event)
 		request_destroy(event);
 	else
 		event->destroy = request_destroy;
+	return err;
+}
+
+int iio_custom_event_init(struct perf_event *event)
+{
+	int err;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+
+	/* perf sets exclude_guest first, and tries again without it. */
+	err = open_event(event);
+	if (err && err != -ENOMEM && !(event->attr.config2 & IIO_CUSTOM_QUIET) &&
+	    !event->attr.exclude_guest)
+		iio_custom_log_refusal();
 	return err;
 }

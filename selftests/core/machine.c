@@ -84,6 +84,14 @@ bool iio_custom_lenders_have_users(void)
 	return true;
 }
 
+void iio_custom_note_refusal(const char *why, ...)
+{
+}
+
+void iio_custom_log_refusal(void)
+{
+}
+
 /* No event of this machine comes from a wildcard. */
 void iio_custom_wildcard_judge(struct iio_custom_request *request)
 {

@@ -24,6 +24,11 @@ static const struct portable {
 	{ "ib_peer_read",	  SKX | ICX | GNR,	0x83, 0x08, PORT_BYTES },
 	{ "ob_peer_write",	  ANY_XEON & ~GRR,	0xc0, 0x02, PORT_BYTES },
 	{ "ob_peer_read",	  ANY_XEON & ~GRR,	0xc0, 0x08, PORT_BYTES },
+	{ "ib_write_all",	  ANY_XEON,		0x83, 0x03, PORT_BYTES },
+	{ "ib_read_all",	  ANY_XEON & ~GRR,	0x83, 0x0c, PORT_BYTES },
+	{ "ib_read_all",	  GRR,			0x83, 0x04, PORT_BYTES },
+	{ "ob_write_all",	  ANY_XEON & ~GRR,	0xc0, 0x03, PORT_BYTES },
+	{ "ob_write_all",	  GRR,			0xc0, 0x01, PORT_BYTES },
 	{ "ib_write_txns",	  ANY_XEON,		0x84, 0x01, PORT_COUNT },
 	{ "ib_read_txns",	  ANY_XEON,		0x84, 0x04, PORT_COUNT },
 	{ "ob_write_txns",	  ANY_XEON,		0xc1, 0x01, PORT_COUNT },
@@ -119,7 +124,8 @@ TEST(each_name_has_its_encoding_and_unit)
 		file_read(unit, sizeof(unit), EVENTS_DIR "/%s.unit", p->name);
 
 		/* No masks, as perf would OR a user's into them */
-		EXPECT_EQ(p->event | p->umask << 8, attr.config) TH_LOG("%s", p->name);
+		EXPECT_EQ(p->event | p->umask << 8 | IIO_CUSTOM_NAMED, attr.config)
+			TH_LOG("%s", p->name);
 		EXPECT_EQ(0, attr.config1 | attr.config2) TH_LOG("%s", p->name);
 		EXPECT_NEAR(p->kind == PORT_BYTES ? 4 : 1, scale, 0) TH_LOG("%s", p->name);
 		EXPECT_STREQ(p->kind == PORT_BYTES ? "Bytes" : "", unit) TH_LOG("%s", p->name);
@@ -132,8 +138,9 @@ TEST(no_name_is_offered_that_this_cpu_lacks)
 	struct dirent *entry;
 
 	ASSERT_NE(NULL, dir);
+	/* The free-running ones, to_*, have a test of their own. */
 	while ((entry = readdir(dir)))
-		if (!strchr(entry->d_name, '.'))
+		if (!strchr(entry->d_name, '.') && strncmp(entry->d_name, "to_", 3))
 			EXPECT_NE(NULL, find_portable(entry->d_name)) TH_LOG("%s", entry->d_name);
 }
 

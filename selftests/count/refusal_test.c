@@ -120,7 +120,7 @@ TEST_F(refusal, each_bit_above_the_selectors)
 	for (int bit = 32; bit < 64; bit++)
 		EXPECT_TRUE(is_refused(EINVAL, "unknown config bits",
 				       "iio_custom/ib_write,config1=%#llx/", 1ULL << bit | 1));
-	for (int bit = 48; bit < 64; bit++)
+	for (int bit = 48; bit < 63; bit++)
 		EXPECT_TRUE(is_refused(EINVAL, "unknown config bits",
 				       "iio_custom/ib_write,config2=%#llx/", 1ULL << bit));
 }
