@@ -9,13 +9,13 @@ core-headers := $(addprefix $(core-empty)/, asm/msr.h $(patsubst %,linux/%.h, at
 core-sanitizers := -fsanitize=address,undefined -fno-sanitize-recover=all
 core-cflags := -iquote core/include -iquote ../module -I$(core-empty) -include kernel.h \
 	-isystem $(KSELFTEST)/../../include -DTOP='"$(TOP)"' -Wno-missing-field-initializers \
-	$(core-sanitizers)
+	-Wno-format $(core-sanitizers)
 
 core/assign_test-sources := core/assign_test.c ../module/counters/assign.c
 core/constraints_test-sources := core/constraints_test.c \
 	$(filter-out %/cpus.c,$(wildcard ../module/platforms/*.c))
 core/property_test-sources := $(addprefix core/, property_test.c perf_core.c machine.c) \
-	$(wildcard ../module/counters/*.c ../module/sched/*.c) \
+	$(filter-out %/free_box.c,$(wildcard ../module/counters/*.c ../module/sched/*.c)) \
 	$(addprefix ../module/, lender/ask.c pmu/callbacks.c pmu/open.c pmu/fit.c)
 
 define core-program

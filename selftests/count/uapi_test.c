@@ -18,6 +18,8 @@ static const struct field {
 	{ "fc_mask",	0, IIO_CUSTOM_FC_MASK, IIO_CUSTOM_SKX_FC_MASK },
 	{ "stack_mask",	1, IIO_CUSTOM_STACK_MASK, 0 },
 	{ "bdf",	2, IIO_CUSTOM_BDF, 0 },
+	{ "named",	0, IIO_CUSTOM_NAMED, 0 },
+	{ "quiet",	2, IIO_CUSTOM_QUIET, 0 },
 };
 
 static __u64 mask_of(const struct field *field)
