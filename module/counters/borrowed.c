@@ -19,7 +19,7 @@ static int borrowed_take(struct iio_custom_box *box, struct perf_event *inner,
 {
 	unsigned int cpu = smp_processor_id();
 
-	/* The lender would move its user aside, perhaps to a counter that cannot count the event. */
+	/* The lender would move its user aside, perhaps to a counter that it may not use. */
 	if (index >= 0 && iio_custom_lenders_have_users() &&
 	    iio_custom_control_is_busy(box, native_rdmsrq(box->registers->control + index)))
 		return -EBUSY;

@@ -96,5 +96,7 @@ int iio_custom_visit_lenders(const char *unit, iio_custom_lender_fn *fn, void *d
 {
 	struct search search = { .unit = unit, .fn = fn, .data = data };
 
-	return lenders_allowed ? bus_for_each_dev(event_source_bus, NULL, &search, visit_lender) : 0;
+	if (!lenders_allowed)
+		return 0;
+	return bus_for_each_dev(event_source_bus, NULL, &search, visit_lender);
 }

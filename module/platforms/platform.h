@@ -71,7 +71,7 @@ struct iio_custom_free_running {
 	u32 first_msr;
 	u32 per_slot;
 	u32 per_part;
-	u32 to_device;			/* from there to the other direction; 0 if that is unusable */
+	u32 to_device;			/* the offset of the other direction, or 0 */
 	u8 width;
 	u8 bytes;			/* in one count */
 	enum iio_custom_confidence scale;	/* of @bytes */

@@ -26,7 +26,7 @@ static int open_check_event(struct perf_event *event)
 	/* The core refuses these too, but only afterwards, and lets any user get here with them. */
 	if (event_has_any_exclude_flag(event))
 		return iio_custom_refuse(-EINVAL, "these counters cannot exclude anything");
-	/* The core would add and remove the group at each task switch, under the runqueue's lock. */
+	/* The core would add and remove it at each task switch, under the runqueue's lock. */
 	if (iio_custom_follows_cgroup(event->group_leader))
 		return iio_custom_refuse(-EINVAL, "these counters cannot follow a cgroup");
 	if (iio_custom_has_later_config(&event->attr))

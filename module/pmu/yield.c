@@ -102,9 +102,10 @@ void iio_custom_yield_attach(struct iio_custom_die *die)
 		if (!box->lender)
 			continue;
 		lender_add = lender_add ?: box->lender->add;
-		/* Other CPUs must see lender_add before they can get here. */
-		if (box->lender->add == lender_add)
-			smp_store_release(&box->lender->add, iio_custom_lender_add);
+		if (box->lender->add != lender_add)
+			continue;
+		/* Another CPU that calls the new function must see lender_add. */
+		smp_store_release(&box->lender->add, iio_custom_lender_add);
 	}
 }
 

@@ -139,7 +139,7 @@ void iio_custom_account_join(struct iio_custom_request *request)
 	struct iio_custom_ledger *ledger = &request->ledger;
 	u64 now = request->sched->now;
 
-	/* The core books no time while it moves an event to another CPU, yet the traffic went on. */
+	/* The core books no time while it moves an event to another CPU, but traffic goes on. */
 	if (ledger->left_at && request->real && now > ledger->left_at)
 		request->event->total_time_enabled += now - ledger->left_at;
 	ledger->left_at = 0;

@@ -153,7 +153,8 @@ int iio_custom_change_commit(struct iio_custom_sched *sched)
 			list_del_init(&member->change);
 			iio_custom_account_defer(member);
 		}
-		if (!mixed || group->pinned || (group->placed && !(group->boxes & sched->contended)))
+		if (!mixed || group->pinned ||
+		    (group->placed && !(group->boxes & sched->contended)))
 			return 0;
 		iio_custom_pass_enter(sched);
 	} else {

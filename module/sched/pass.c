@@ -13,7 +13,7 @@
 #define POLL_NS		NSEC_PER_SEC
 /* To bound our share of the CPU, a turn lasts at least as long as this many passes. */
 #define TURN_PER_PASS	16
-/* Turns keep one length for this long: whole rounds for 2, 3, 4 or 6 groups, so all get the same. */
+/* Turns keep one length for whole rounds of 2, 3, 4 or 6 groups, so that all get the same. */
 #define EQUAL_TURNS	12
 #define STRETCH_ONE	1024
 #define SQUARE_ONE	(STRETCH_ONE * STRETCH_ONE)

@@ -60,7 +60,7 @@ enum iio_custom_txn {
 struct iio_custom_sched {
 	u64 now;			/* one instant for a whole pass; never repeats */
 	struct iio_custom_die *die;	/* NULL while parked */
-	struct list_head rigid;		/* pinned and mixed groups: our timer never takes them off */
+	struct list_head rigid;		/* pinned and mixed groups, which the timer leaves on */
 	struct list_head flexible;	/* the others, longest since their last turn first */
 	u64 contended;			/* boxes that a waiting group needs */
 	u64 vacated;			/* boxes where a counter may have no user */
@@ -72,7 +72,7 @@ struct iio_custom_sched {
 
 	enum iio_custom_txn txn;
 	bool changed;			/* a pass is due when the core is done */
-	bool rescheduling;		/* the core is going through a context, not just disabling */
+	bool rescheduling;		/* the core is adding events, not just disabling one */
 	bool busy;			/* a BPF program may read from inside our own code */
 	bool migrating;			/* written from any CPU, under the hotplug lock */
 };

@@ -58,7 +58,7 @@ TEST_F(constraints, are_those_of_intels_lists)
 			in_iio = !strcmp(line, "unit iio\n");
 		if (!in_iio || !listed)
 			continue;
-		/* Linux allows 0x88 only on counters 2 and 3, also where Intel's lists allow any. */
+		/* Linux allows 0x88 only on counters 2 and 3, even where Intel allows any. */
 		EXPECT_EQ(event == 0x88 ? listed & 0xc : listed,
 			  iio_custom_allowed_counters(variant->platform->constraints, event,
 						      term(line, ",umask=")))

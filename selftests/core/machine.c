@@ -308,10 +308,13 @@ void machine_reset_box(int die, int box)
 bool machine_is_idle(void)
 {
 	for (int die = 0; die < CPUS; die++) {
-		for (struct hardware *hw = hardware[die]; hw < hardware[die] + BOXES; hw++)
-			for (int i = 0; i < COUNTERS; i++)
-				if (hw->lent || hw->control[i] != (hw->residents >> i & RESIDENT_EVENT))
-					return false;
+		for (int i = 0; i < BOXES * COUNTERS; i++) {
+			struct hardware *hw = &hardware[die][i / COUNTERS];
+			bool resident = hw->residents & BIT(i % COUNTERS);
+
+			if (hw->lent || hw->control[i % COUNTERS] != resident * RESIDENT_EVENT)
+				return false;
+		}
 		if (machine_pmu.dies[die]->timer.expires)
 			return false;
 	}

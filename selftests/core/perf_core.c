@@ -67,7 +67,7 @@ static void update_time(struct perf_event *event)
 static void set_state(struct perf_event *event, enum perf_event_state state)
 {
 	update_time(event);
-	if (event == event->group_leader && (event->state < 0) != (state < 0))
+	if (event == event->group_leader && (event->state ^ state) < 0)
 		for_each_in_group(member, event)
 			update_time(member);
 	event->state = state;

@@ -54,7 +54,8 @@ static struct {
 	for (struct member *each = (user)->members; each < (user)->members + MEMBERS; each++)
 
 #define for_each_die(member, die) \
-	for (int die = 0; die < CPUS; die++) if ((member)->event[die])
+	for (int die = 0; die < CPUS; die++) \
+		if ((member)->event[die])
 
 #define require(condition, ...) \
 	((condition) ? (void)0 : (printf("# seed %d, step %d: ", seed, step), \

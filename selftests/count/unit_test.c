@@ -114,7 +114,7 @@ TEST_F(unit, survives_wraps)
 
 TEST_F(unit, has_the_kernels_format)
 {
-	EXPECT_EQ(0, shell("diff -r -x named %s/uncore_%s_0/format %s/iio_custom_%s/format", PMU_DIR,
+	EXPECT_EQ(0, shell("diff -rx named %s/uncore_%s_0/format %s/iio_custom_%s/format", PMU_DIR,
 			   variant->name, PMU_DIR, variant->name));
 }
 

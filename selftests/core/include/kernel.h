@@ -40,7 +40,7 @@ extern bool irqs_off;
 /* Memory */
 #define GFP_KERNEL		0
 #define GFP_KERNEL_ACCOUNT	0
-#define kzalloc(size, flags)	calloc(1, size)
+#define kzalloc(size, ...)	calloc(1, size)
 #define kzalloc_obj(object)	calloc(1, sizeof(object))
 #define kvzalloc		kzalloc
 #define kfree			free
@@ -77,8 +77,9 @@ struct mutex {
 #define spin_unlock		mutex_unlock
 #define lockdep_assert_held(lock)	assert((lock)->held)
 #define lockdep_assert_irqs_disabled()	assert(irqs_off)
+/* With one thread, these need order nothing. */
 #define smp_load_acquire(from)		(*(from))
-#define smp_store_release(to, value)	(*(to) = (value))
+#define smp_store_release(to, value)	(*(to) = (value))	/* likewise */
 #define smp_mb__before_atomic	barrier
 #define atomic_read(atomic)	((atomic)->counter)
 #define atomic_read_acquire	atomic_read

@@ -38,7 +38,7 @@ struct pmu {
 };
 
 struct perf_event_context {
-	struct mutex lock;
+	struct mutex lock;			/* held around every call of the PMU */
 	struct pmu *pmu;
 	int disabled;
 	struct list_head pinned, flexible;	/* of leaders */
