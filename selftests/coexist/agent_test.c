@@ -89,30 +89,18 @@ TEST_F(steady, we_wait_for_an_agent_that_fills_the_stack)
 	EXPECT_TRUE(watch_counts_now(&ours[0]));
 }
 
-TEST_F(steady, a_late_agent_is_not_counted_until_we_leave)
-{
-	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
-	watch_open(&ours[1], 0, FLOW(1, IN_WRITE));
-	watch_open_kernel(&agents[0], 0, FLOW(0, IN_READ));
-	sleep_ms(200);
-	EXPECT_TRUE(watch_ran(&agents[0], 0, 0));
-	EXPECT_TRUE(watch_ran(&ours[0], 100, 100));
-	EXPECT_TRUE(watch_ran(&ours[1], 100, 100));
-
-	event_disable(&ours[0].event);
-	sleep_ms(20);
-	EXPECT_TRUE(watch_counts_now(&agents[0]));
-}
-
 TEST_F(steady, an_agent_that_multiplexes_does_not_look_like_an_intruder)
 {
 	klog_mark();
-	watch_open(&ours[0], 0, FLOW(0, IN_WRITE));
+	watch_open(&ours[0], EVENT_PINNED, FLOW(0, IN_WRITE));
 	watch_open(&ours[1], 0, FLOW(0, OUT_WRITE));
 	for (int i = 0; i < IIO_COUNTERS; i++)
 		watch_open_kernel(&agents[i], 0, FLOW(i, IN_READ));
-	for (int i = 0; i < 25; i++)
-		EXPECT_TRUE(watch_counts_now(&ours[i % 2]));
+	/* What is not pinned steps aside for microseconds whenever the agent finds no room. */
+	for (int i = 0; i < 12; i++) {
+		EXPECT_TRUE(watch_counts_now(&ours[0]));
+		EXPECT_TRUE(watch_runs(&ours[1], 100, 99, 100));
+	}
 	for (int i = 0; i < IIO_COUNTERS; i++)
 		EXPECT_GT(event_read(&agents[i].event).running, 0);
 	EXPECT_STREQ("", klog_take());

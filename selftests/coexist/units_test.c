@@ -79,7 +79,12 @@ TEST_F(steady, an_agent_on_one_box_limits_the_sum_and_loses_nothing)
 		event_close(&ours[i].event);
 	}
 	watch_open_kernel(&agents[CHA_COUNTERS - 1], 0, agents[0].flow);
-	EXPECT_EQ(-EBUSY, event_try("iio_custom_cha/event=1/"));
+	EXPECT_EQ(-EBUSY, event_try("iio_custom_cha/event=1,named/"));
+
+	/* A raw event may be a wildcard's match, whose refusal would end the command. */
+	watch_open(&ours[0], 0, CHA_FLOW(0));
+	sleep_ms(100);
+	EXPECT_TRUE(watch_ran(&ours[0], 0, 0));
 	for (int i = 0; i < CHA_COUNTERS; i++)
 		EXPECT_TRUE(watch_ran(&agents[i], 100, 100));
 }

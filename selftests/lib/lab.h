@@ -43,6 +43,11 @@ static inline struct lab_event lab_at(const struct drive *drive, int event, int 
 void lab_sign(int event, int umask);
 __u64 lab_signature(int socket, __u32 boxes, __u32 parts);
 
+static inline __u64 lab_uncore_accesses(void)
+{
+	return lab_tally(LAB_UNCORE_READS, LAB_ALL) + lab_tally(LAB_UNCORE_WRITES, LAB_ALL);
+}
+
 /* Up to Ice Lake, the global control takes these commands. */
 #define OLD_GLOBAL_CONTROL	0x700
 #define OLD_GLOBAL_FREEZE	(1ULL << 63)

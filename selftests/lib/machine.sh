@@ -121,3 +121,19 @@ as_command()
 	export PCI
 	workload=(bash -ec '"$@"' bash "$@")
 }
+
+# exporter_start [ARGUMENT...]: "iio-custom export" counts until the test ends
+exporter_start()
+{
+	local dir
+
+	dir=$(mktemp -d)
+	defer rm -rf "$dir"
+	iio-custom export -o "$dir/lab.prom" "$@" >&2 &
+	defer wait "$!"
+	defer kill "$!"
+	until [[ -e $dir/lab.prom ]]; do
+		kill -0 "$!"
+		sleep 0.02
+	done
+}

@@ -50,16 +50,11 @@ TEST_F(steady, permission_is_as_for_any_system_wide_event)
 	EXPECT_EQ(0, file_write(usual, PARANOID));
 }
 
-static __u64 uncore_accesses(void)
-{
-	return lab_tally(LAB_UNCORE_READS, LAB_ALL) + lab_tally(LAB_UNCORE_WRITES, LAB_ALL);
-}
-
 static void expect_a_quiet_refusal(struct __test_metadata *_metadata, SCENE *self, const char *pmu,
 				   bool exclude_kernel, int error)
 {
 	int cpu = pmu_reader("iio_custom", self->socket), refused = 0;
-	__u64 accesses = uncore_accesses();
+	__u64 accesses = lab_uncore_accesses();
 	long calls = cpu_calls(cpu);
 	struct perf_event_attr attr;
 
@@ -68,7 +63,7 @@ static void expect_a_quiet_refusal(struct __test_metadata *_metadata, SCENE *sel
 	for (int i = 0; i < 200; i++)
 		refused += event_open_attr(&attr, -1, cpu, -1) == error;
 	EXPECT_EQ(200, refused) TH_LOG("%s", pmu);
-	EXPECT_EQ(accesses, uncore_accesses());
+	EXPECT_EQ(accesses, lab_uncore_accesses());
 	/* The kernel makes a few calls of its own. */
 	EXPECT_LT(cpu_calls(cpu) - calls, 20);
 }
@@ -99,7 +94,7 @@ TEST_F(steady, a_user_without_permission_reaches_no_register_and_no_other_cpu)
 TEST_F(steady, only_published_bits_are_accepted)
 {
 	static const char *const terms[] = {
-		"event", "umask", "edge", "inv", "thresh", "ch_mask", "fc_mask",
+		"event", "umask", "edge", "inv", "thresh", "ch_mask", "fc_mask", "named",
 	};
 	__u64 reserved = lab_tally(LAB_IIO_RESERVED_WRITES, LAB_ALL), published = 0;
 	int word;

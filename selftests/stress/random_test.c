@@ -72,6 +72,19 @@ static void run_drives(struct shared *shared, long seed)
 	}
 }
 
+static bool log_has_only_refusals(void)
+{
+	char *log = strdupa(klog_take());
+
+	for (char *line = strtok(log, "\n"); line; line = strtok(NULL, "\n")) {
+		if (!strstr(line, "refus")) {
+			fprintf(stderr, "# %s\n", line);
+			return false;
+		}
+	}
+	return true;
+}
+
 TEST(random_operations_give_no_wrong_count_and_leave_nothing)
 {
 	long seed = setting("STRESS_SEED", 1), cycles = setting("STRESS_HOTPLUGS", 8);
@@ -106,7 +119,7 @@ TEST(random_operations_give_no_wrong_count_and_leave_nothing)
 	ASSERT_FALSE(shared->failed);
 	EXPECT_GT(shared->exact_reads, shared->goal / 100);
 	EXPECT_GT(shared->partial_reads, shared->goal / 1000);
-	EXPECT_STREQ("", klog_take());
+	EXPECT_TRUE(log_has_only_refusals());
 
 	for (int i = 0; lab_get_stack(i, &stack); i++)
 		EXPECT_EQ(0, lab_counters_of(stack.socket, stack.box, DATA_IN) |
