@@ -39,6 +39,7 @@
 #endif
 
 #ifndef kzalloc_obj
+#define kmalloc_obj(object)		kmalloc(sizeof(object), GFP_KERNEL)
 #define kzalloc_obj(object)		kzalloc(sizeof(object), GFP_KERNEL)
 #define kzalloc_objs(object, count)	kcalloc(count, sizeof(object), GFP_KERNEL)
 #endif

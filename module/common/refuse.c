@@ -40,7 +40,7 @@ void iio_custom_log_refusal(void)
 		return;
 
 	spin_lock(&reason_lock);
-	ratelimit_set_flags(&ten_a_minute, RATELIMIT_MSG_ON_RELEASE);
+	ten_a_minute.flags |= RATELIMIT_MSG_ON_RELEASE;
 	if (refused_task == current &&
 	    (strcmp(reason, logged) || time_after(jiffies, logged_at + REPEAT_JIFFIES)) &&
 	    __ratelimit(&ten_a_minute)) {

@@ -225,7 +225,8 @@ static void log_overwrite(struct work_struct *work)
 	static DEFINE_RATELIMIT_STATE(once_a_minute, 60 * HZ, 1);
 	u32 stack = READ_ONCE(overwritten_stack);
 
-	ratelimit_set_flags(&once_a_minute, RATELIMIT_MSG_ON_RELEASE);
+	/* ratelimit_set_flags() would restart the interval on Linux 7.3. */
+	once_a_minute.flags |= RATELIMIT_MSG_ON_RELEASE;
 	if (__ratelimit(&once_a_minute))
 		pr_warn("stack %u.%u: another program (pcm-iio? LIKWID?) wrote the counters; not counting until it stops\n",
 			stack >> 16, stack & U16_MAX);

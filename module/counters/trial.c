@@ -54,17 +54,12 @@ static const struct iio_custom_box_kind trial_kind = { .read = trial_read };
 
 struct iio_custom_trial *iio_custom_trial_alloc(void)
 {
-	struct iio_custom_trial *trial = kzalloc_obj(*trial);
-	unsigned int i;
+	struct iio_custom_trial *trial = kmalloc_obj(*trial);
 
 	if (!trial)
 		return NULL;
-	trial->box.kind = &trial_kind;
-	trial->box.source = &trial_source;
-	for (i = 0; i < ARRAY_SIZE(trial->counters); i++) {
-		trial->counters[i].box = &trial->box;
-		trial->box.counters[i] = &trial->counters[i];
-	}
+	trial->box = (struct iio_custom_box){ .kind = &trial_kind, .source = &trial_source };
+	trial->most_in_use = 0;
 	return trial;
 }
 
@@ -87,8 +82,15 @@ void iio_custom_trial_clear(struct iio_custom_trial *trial)
 /* Returns false if @setting can never fit beside those added since the last clearing. */
 bool iio_custom_trial_add(struct iio_custom_trial *trial, const struct iio_custom_setting *setting)
 {
-	bool fits = iio_custom_box_reserve(&trial->box, setting, 1);
+	unsigned int next = trial->box.nr_in_use;
+	bool fits;
 
+	/* Most groups need few counters, so each is set up only when it may be next. */
+	if (next < ARRAY_SIZE(trial->counters) && !trial->box.counters[next]) {
+		trial->counters[next] = (struct iio_custom_counter){ .box = &trial->box };
+		trial->box.counters[next] = &trial->counters[next];
+	}
+	fits = iio_custom_box_reserve(&trial->box, setting, 1);
 	trial->most_in_use = max(trial->most_in_use, trial->box.nr_in_use);
 	return fits;
 }

@@ -17,21 +17,47 @@
 #include <linux/math64.h>
 
 #include "account.h"
+#include "counters/iio_box.h"
 #include "total.h"
 
-/* Notes what each member has gained. Returns whether all the counters were sound. */
-static __always_inline bool account_collect(struct iio_custom_group *group, u64 now)
+static __always_inline void account_note_sum(struct iio_custom_request *member, u64 sum)
 {
-	struct iio_custom_request *member = group->members;
+	member->ledger.gained = sum - member->ledger.sum;
+	member->ledger.sum = sum;
+}
+
+/* Notes what each member has gained. Returns whether all the counters were sound. */
+static bool account_collect(struct iio_custom_request *member, u64 now)
+{
 	unsigned int faults = 0;
 
 	do {
 		struct iio_custom_reading reading;
 
 		reading = member->kind->read(member->links, member->links_end, now);
-		member->ledger.gained = reading.sum - member->ledger.sum;
-		member->ledger.sum = reading.sum;
+		account_note_sum(member, reading.sum);
 		faults |= reading.faults;
+	} while ((member = member->next));
+	return !faults;
+}
+
+/* The same without a call for each member, for a group that has only IIO counters */
+static noinline bool account_collect_iio(struct iio_custom_request *member, u64 now)
+{
+	unsigned int faults = 0;
+
+	do {
+		struct iio_custom_link *link;
+		u64 sum = 0;
+
+		iio_custom_for_each_link(link, member) {
+			struct iio_custom_counter *counter = link->counter;
+
+			iio_custom_counter_read(counter, now);
+			sum += counter->total;
+			faults |= counter->box->fault;
+		}
+		account_note_sum(member, sum);
 	} while ((member = member->next));
 	return !faults;
 }
@@ -58,42 +84,33 @@ static bool account_collect_in_pass(struct iio_custom_group *group, u64 now, u64
 			faults |= link->box->fault;
 			count++;
 		}
-		member->ledger.gained = sum - member->ledger.sum;
-		member->ledger.sum = sum;
+		account_note_sum(member, sum);
 	}
 	*when = count ? now + late / count : now;
 	return !faults;
 }
 
-static noinline void account_book_loss(struct iio_custom_group *group, u64 elapsed)
+/* A group has one running time, so a fault anywhere voids the stretch for all its members. */
+static void account_book(struct iio_custom_group *group, bool counted, u64 until)
 {
+	u64 elapsed = (s64)(until - group->stamp) > 0 ? until - group->stamp : 0;
 	struct iio_custom_request *member;
 
 	iio_custom_for_each_member(member, group) {
+		/* A plain read leaves this for later. */
+		if (group->plain)
+			member->ledger.since = group->stamp;
+		if (counted) {
+			member->ledger.counted += member->ledger.gained;
+			member->ledger.ran += elapsed;
+			continue;
+		}
 		member->ledger.lost += elapsed;
 		if (group->placed)
 			iio_custom_total_lose(member, elapsed);
 	}
-}
-
-/* A group has one running time, so a fault anywhere voids the stretch for all its members. */
-static __always_inline void account_book(struct iio_custom_group *group, bool counted, u64 until)
-{
-	struct iio_custom_request *member = group->members;
-	u64 elapsed = until - group->stamp;
-
-	if (unlikely((s64)elapsed < 0))
-		elapsed = 0;
 	group->stamp += elapsed;
-
-	if (unlikely(!counted)) {
-		account_book_loss(group, elapsed);
-		return;
-	}
-	do {
-		member->ledger.counted += member->ledger.gained;
-		member->ledger.ran += elapsed;
-	} while ((member = member->next));
+	group->plain = false;
 }
 
 /* Books the counts and the time since the group was last settled. */
@@ -151,7 +168,7 @@ void iio_custom_account_join(struct iio_custom_request *request)
 	}
 }
 
-static __always_inline bool account_needs_correction(const struct iio_custom_request *request)
+static bool account_needs_correction(const struct iio_custom_request *request)
 {
 	return request->ledger.lost || !request->real || iio_custom_total_is_uneven(request);
 }
@@ -163,7 +180,7 @@ static __always_inline u64 account_active_time(const struct iio_custom_request *
 }
 
 /* Hands over the count, and accepts the running time as it now stands. */
-static __always_inline void account_hand_over(struct iio_custom_request *request, u64 now)
+static void account_hand_over(struct iio_custom_request *request, u64 now)
 {
 	struct iio_custom_ledger *ledger = &request->ledger;
 	struct perf_event *event = request->event;
@@ -223,15 +240,14 @@ static void account_correct(struct iio_custom_request *request, u64 missed, u64 
 }
 
 /* Reports the requests from @first up to @end, which share their times in a group read. */
-static noinline void account_report_corrected(struct iio_custom_request *first,
-					      struct iio_custom_request *end, u64 now,
-					      bool for_reader)
+static void account_report(struct iio_custom_request *first, struct iio_custom_request *end,
+			   u64 now, bool for_reader)
 {
 	struct iio_custom_request *request;
 	u64 missed = 0;
 
 	for (request = first; request != end; request = request->next)
-		if (request->total && account_active_time(request))
+		if (iio_custom_total_is_uneven(request) && account_active_time(request))
 			missed = max(missed, iio_custom_total_missed(request, now, for_reader));
 
 	/*
@@ -242,27 +258,10 @@ static noinline void account_report_corrected(struct iio_custom_request *first,
 		missed = 0;
 
 	for (request = first; request != end; request = request->next) {
-		if (account_active_time(request))
+		if (account_active_time(request) && (missed || account_needs_correction(request)))
 			account_correct(request, missed, now);
 		account_hand_over(request, now);
 	}
-}
-
-static __always_inline void account_report(struct iio_custom_request *first,
-					   struct iio_custom_request *end, u64 now, bool for_reader)
-{
-	struct iio_custom_request *request = first;
-
-	do {
-		if (unlikely(account_needs_correction(request))) {
-			account_report_corrected(first, end, now, for_reader);
-			return;
-		}
-	} while ((request = request->next) != end);
-
-	do {
-		account_hand_over(first, now);
-	} while ((first = first->next) != end);
 }
 
 /* The core has removed @leavers, a list of members of one group, which has been settled. */
@@ -304,12 +303,48 @@ void iio_custom_account_defer(struct iio_custom_request *request)
 	event->tstamp -= active;
 }
 
+/* Books what a read has collected, and reports @request or its @whole group. */
+static noinline void account_read_in_full(struct iio_custom_request *request, bool whole,
+					  bool counted, u64 now)
+{
+	int changes = atomic_read_acquire(&iio_custom_changes_to_totals);
+	struct iio_custom_group *group = request->group;
+	struct iio_custom_request *member;
+
+	account_book(group, counted, now);
+	if (!whole) {
+		account_report(request, request->next, now, true);
+		return;
+	}
+	account_report(group->members, NULL, now, true);
+
+	group->plain = true;
+	group->plain_at = changes;
+	iio_custom_for_each_member(member, group)
+		if (member->ledger.ran || account_needs_correction(member))
+			group->plain = false;
+}
+
+/* The same for a whole group whose ledgers are empty, and that has run all the time */
+static __always_inline void account_read_plain(struct iio_custom_group *group, u64 now)
+{
+	struct iio_custom_request *member = group->members;
+
+	group->stamp = now;
+	do {
+		struct perf_event *event = member->event;
+
+		member->ledger.running = event->total_time_running;
+		local64_add(member->ledger.gained, &event->count);
+	} while ((member = member->next));
+}
+
 static noinline void account_sample(struct iio_custom_request *request)
 {
 	u64 now = iio_custom_context_stamp(request->event->ctx);
 	struct iio_custom_group *group = request->group;
 	struct iio_custom_sched *sched = request->sched;
-	struct iio_custom_request *end = request->next;
+	bool counted = false, whole;
 
 	lockdep_assert_irqs_disabled();
 	if (unlikely(sched->busy || !group))
@@ -322,14 +357,21 @@ static noinline void account_sample(struct iio_custom_request *request)
 		sched->now = now;
 	else
 		now = iio_custom_advance_clock(sched);
-	account_book(group, likely(group->placed) && account_collect(group, now), now);
+	if (likely(group->placed))
+		counted = group->only_iio ? account_collect_iio(group->members, now) :
+					    account_collect(group->members, now);
 
+	whole = group->size == 1;
 	if (sched->txn == IIO_CUSTOM_READING && !iio_custom_is_orphan(request)) {
 		sched->txn = IIO_CUSTOM_READ_DONE;
-		request = group->members;
-		end = NULL;
+		whole = true;
 	}
-	account_report(request, end, now, true);
+
+	if (likely(counted && whole && group->plain && account_active_time(request) &&
+		   group->plain_at == atomic_read(&iio_custom_changes_to_totals)))
+		account_read_plain(group, now);
+	else
+		account_read_in_full(request, whole, counted, now);
 
 	barrier();
 	sched->busy = false;

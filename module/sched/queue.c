@@ -6,6 +6,7 @@
  */
 
 #include "account.h"
+#include "counters/kinds.h"
 #include "queue.h"
 
 void iio_custom_queue_init(struct iio_custom_sched *sched)
@@ -166,9 +167,11 @@ static struct iio_custom_group *group_adopt(struct iio_custom_request *members)
 	group->members = members;
 	group->size = 0;
 	group->boxes = 0;
+	group->only_iio = true;
 	iio_custom_for_each_member(member, group) {
 		member->group = group;
 		group->size++;
+		group->only_iio &= member->kind == &iio_custom_iio_box;
 		if (member->links != member->links_end)
 			group->boxes |= member->selection.boxes;
 	}
@@ -198,6 +201,7 @@ struct iio_custom_group *iio_custom_queue_join(struct iio_custom_request *member
 	group->pinned = group->leader->attr.pinned;
 	group->mixed = mixed;
 	group->placed = false;
+	group->plain = false;
 	group->joined_at = members->sched->now;
 	group->stamp = members->sched->now;
 	group->charged = 0;

@@ -84,6 +84,7 @@ struct iio_custom_group {
 	unsigned int size;
 	u64 boxes;
 	struct perf_event *leader;	/* gone if it is not the members' group_leader */
+	bool only_iio;			/* every member is of the kind iio_custom_iio_box */
 	bool pinned;
 	bool mixed;			/* it has software events, which only the core can stop */
 
@@ -93,6 +94,8 @@ struct iio_custom_group {
 	u64 joined_at;
 	u64 stamp;			/* the members' ledgers reach up to here */
 	u64 charged;			/* the running time taken from a software leader */
+	bool plain;			/* the ledgers are empty, and no total was uneven... */
+	int plain_at;			/* ...at this iio_custom_changes_to_totals */
 };
 
 /* What an event has counted since perf was last told; see account.c */

@@ -17,6 +17,8 @@
 
 #define WAITING	1
 
+atomic_t iio_custom_changes_to_totals;
+
 static LIST_HEAD(incomplete_totals);	/* oldest first, the order in which perf opens them */
 static DEFINE_MUTEX(totals_lock);
 
@@ -104,6 +106,9 @@ static void total_publish(struct iio_custom_request *request, s64 change)
 	/* Pairs with atomic_read_acquire() in iio_custom_total_missed(). */
 	smp_mb__before_atomic();
 	atomic_inc(&request->total->changes);
+	/* Pairs with atomic_read_acquire() in account.c. */
+	smp_mb__before_atomic();
+	atomic_inc(&iio_custom_changes_to_totals);
 }
 
 void iio_custom_total_wait(struct iio_custom_request *request, u64 since)

@@ -33,6 +33,9 @@ struct iio_custom_total {
 	struct iio_custom_part parts[];
 };
 
+/* To any total. While it stands still, a read need not look at its own. */
+extern atomic_t iio_custom_changes_to_totals;
+
 /* Whether any die has missed something since @request was last reported */
 static inline bool iio_custom_total_is_uneven(const struct iio_custom_request *request)
 {

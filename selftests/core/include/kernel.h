@@ -41,6 +41,7 @@ extern bool irqs_off;
 #define GFP_KERNEL		0
 #define GFP_KERNEL_ACCOUNT	0
 #define kzalloc(size, ...)	calloc(1, size)
+#define kmalloc_obj(object)	malloc(sizeof(object))
 #define kzalloc_obj(object)	calloc(1, sizeof(object))
 #define kvzalloc		kzalloc
 #define kfree			free
@@ -97,8 +98,8 @@ static inline void pr_debug(const char *format, ...)
 }
 
 #define pr_warn			pr_debug
-#define DEFINE_RATELIMIT_STATE(name, ...)	int name
-#define ratelimit_set_flags(state, ...)		((void)(state))
+#define DEFINE_RATELIMIT_STATE(name, ...)	struct { int flags; } name
+#define RATELIMIT_MSG_ON_RELEASE		0
 #define __ratelimit(...)	false
 #define DECLARE_WORK(name, function)	typeof(function) *name = function
 #define DEFINE_IRQ_WORK		DECLARE_WORK
