@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Compares two files from rows.awk, and prints on one line how the second differs.
-# It passes if each value is within "percent", and a new row counted nothing.
+# It passes if each value is within "percent", and no new row has a number.
 
 BEGIN {
 	FS = "="
@@ -17,18 +17,21 @@ FNR == NR {
 	next
 }
 
+name == "extra" {
+	printf "rows of ours that say %s; ", value
+	next
+}
+
 !(name in before) {
 	printf "new row %s: %s; ", name, value
-	failed += value != "<not counted>"
+	failed++
 	next
 }
 
 {
 	wanted = before[name]
 	delete before[name]
-	if (value == wanted)
-		next
-	if (value !~ /^[0-9.]+$/ || (value - wanted) ^ 2 > (wanted * percent / 100) ^ 2) {
+	if ((value - wanted) ^ 2 > (wanted * percent / 100) ^ 2) {
 		printf "%s: %s, was %s; ", name, value, wanted
 		failed++
 	}

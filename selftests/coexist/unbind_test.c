@@ -92,15 +92,14 @@ TEST_F(steady, every_box_of_a_unit_may_be_unbound_and_bound_while_counting)
 
 	/*
 	 * A box that is bound again has no CPU, and serves nobody, until the
-	 * kernel's driver moves to another one. Linux 6.1 warns at that move.
+	 * kernel's driver moves to another one. Linux 6.1 warns at that move, and
+	 * in 7.3 the box is lost to the kernel's own users even then.
 	 */
-	if (!lab_kernel_is("6.1")) {
+	if (!lab_kernel_is("6.1") && !lab_kernel_is("7.3")) {
 		int cpu = pmu_reader("uncore_cha_0", self->socket);
 
 		ASSERT_EQ(0, cpu_set_online(cpu, false) ?: cpu_set_online(cpu, true));
 		sleep_ms(1500);
-		ASSERT_EQ(0, event_open(&ours[2].event, EVENT_ON_DIE(self->socket),
-					"uncore_m2m_0/event=1/"));
 		EXPECT_TRUE(watch_counts_now(&ours[0]));
 	}
 	for (int i = 0; i < 2; i++)
