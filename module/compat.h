@@ -2,7 +2,8 @@
 /*
  * Kbuild puts this before every source file, so that they can be written for
  * the newest kernel. HAVE_* comes from compiling probes.c against the target's
- * headers: version numbers say little about a distribution's backports.
+ * headers: version numbers say little about a distribution's backports. The
+ * comments name the newest of the tested releases that needs each workaround.
  */
 #ifndef IIO_CUSTOM_COMPAT_H
 #define IIO_CUSTOM_COMPAT_H
@@ -27,6 +28,7 @@
 #error "iio_custom needs x86-64, CONFIG_PERF_EVENTS and CONFIG_PCI"
 #endif
 
+/* Linux 6.12 */
 #ifndef rdmsrq
 #define native_rdmsrq		__rdmsr
 #define wrmsrq			wrmsrl
@@ -34,16 +36,19 @@
 #define rdmsrq_safe_on_cpu	rdmsrl_safe_on_cpu
 #endif
 
+/* Linux 5.10 */
 #ifndef PCI_EXT_CAP_ID_DVSEC
 #define PCI_EXT_CAP_ID_DVSEC	0x23
 #endif
 
+/* Linux 6.12 */
 #ifndef kzalloc_obj
 #define kmalloc_obj(object)		kmalloc(sizeof(object), GFP_KERNEL)
 #define kzalloc_obj(object)		kzalloc(sizeof(object), GFP_KERNEL)
 #define kzalloc_objs(object, count)	kcalloc(count, sizeof(object), GFP_KERNEL)
 #endif
 
+/* Linux 6.12 */
 #ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),
@@ -54,6 +59,7 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
+/* Linux 6.1 */
 #ifndef HAVE_MAX_DIES_PER_PACKAGE
 #define topology_max_dies_per_package	topology_max_die_per_package
 #endif
@@ -63,11 +69,13 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define pm_runtime_get_if_active(dev)	pm_runtime_get_if_active(dev, true)
 #endif
 
+/* Linux 5.10 */
 #ifndef HAVE_CONST_KOBJ_TYPE
 #define kobject_init_and_add(kobj, type, ...) \
 	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
 #endif
 
+/* On Linux 6.1 a PMU has no parent. */
 static inline void iio_custom_set_pmu_parent(struct pmu *pmu, struct device *parent)
 {
 #ifdef HAVE_PMU_PARENT
@@ -75,7 +83,7 @@ static inline void iio_custom_set_pmu_parent(struct pmu *pmu, struct device *par
 #endif
 }
 
-/* The local_clock() at which the core last updated the context's time */
+/* The local_clock() at which the core last updated the context's time; moved after Linux 6.12 */
 static inline u64 iio_custom_context_stamp(const struct perf_event_context *ctx)
 {
 #ifdef HAVE_PERF_TIME_CTX
@@ -133,6 +141,7 @@ static inline bool iio_custom_follows_cgroup(const struct perf_event *event)
 void rcu_expedite_gp(void);
 void rcu_unexpedite_gp(void);
 
+/* Linux 5.10 has flags in place of types. */
 static inline bool iio_custom_is_housekeeping(int cpu)
 {
 #ifdef HAVE_HK_TYPE
@@ -142,7 +151,7 @@ static inline bool iio_custom_is_housekeeping(int cpu)
 #endif
 }
 
-/* Whether config3, or anything that a later kernel has put after it, is set */
+/* Whether config3, or anything that a later kernel has put after it, is set; Linux 6.1 has none */
 static inline bool iio_custom_has_later_config(const struct perf_event_attr *attr)
 {
 #ifdef PERF_ATTR_SIZE_VER8
