@@ -57,7 +57,9 @@ record_without_the_module()
 	module_restore_later
 	module_unload
 	for i in "${!commands[@]}"; do
-		if rows=$(run_perf "${commands[i]}" /dev/null) && [[ $rows == *=*[1-9]* ]]; then
+		# For a metric that it lacks, perf 5.10 counts its default events.
+		if rows=$(run_perf "${commands[i]}" /dev/null) &&
+			[[ $rows =~ =[0-9.]*[1-9] && $rows != *cpu-clock* ]]; then
 			echo "$rows" >"$scratch/$i"
 			known=$((known + 1))
 		else
