@@ -13,6 +13,8 @@
 #include "lender/find.h"
 #include "wildcard.h"
 
+#define ATTR_SIZE_WITH_CONFIG3	136
+
 static struct iio_custom_pmu *iio_pmu;
 
 /* @pmu is the iio_custom PMU, or NULL. No event of any PMU of ours may be open. */
@@ -66,6 +68,11 @@ void iio_custom_wildcard_judge(struct iio_custom_request *request)
 	    (iio_pmu && is_open_on_every_lender(event, iio_custom_die_at(iio_pmu, event->cpu)))) {
 		request->links_end = request->links;
 		request->real = false;
+		/*
+		 * perf up to 6.1 shows a whole sum as not counted if its first
+		 * event never ran. Its attributes end before config3.
+		 */
+		request->token_time = event->attr.size < ATTR_SIZE_WITH_CONFIG3;
 	}
 	rcu_read_unlock();
 }

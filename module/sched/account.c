@@ -20,6 +20,9 @@
 #include "counters/iio_box.h"
 #include "total.h"
 
+/* A token nanosecond of running time comes with this much enabled time, so perf marks it. */
+#define TOKEN_SHARE	1000
+
 static __always_inline void account_note_sum(struct iio_custom_request *member, u64 sum)
 {
 	member->ledger.gained = sum - member->ledger.sum;
@@ -217,10 +220,10 @@ static void account_correct(struct iio_custom_request *request, u64 missed, u64 
 	u64 span = now - ledger->since, allowed = span - min(missed, span);
 	struct perf_event *event = request->event;
 
-	/* With no times either, this die drops out of perf's sum, and out of its scaling. */
+	/* With no times, or next to none, this die drops out of perf's sum and its scaling. */
 	if (!request->real) {
-		event->total_time_enabled = 0;
-		ran = 0;
+		ran = request->token_time;
+		event->total_time_enabled = (ledger->running + ran) * TOKEN_SHARE;
 	} else if (ledger->lost) {
 		ran = mul_u64_u64_div_u64(active, ledger->ran, ledger->ran + ledger->lost);
 	}

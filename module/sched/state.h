@@ -126,6 +126,7 @@ struct iio_custom_request {
 	struct list_head node;		/* in the die's list of open events */
 	struct iio_custom_selection selection;
 	bool real;			/* it, or its group, counts something on this die */
+	bool token_time;		/* if not, it still needs some running time */
 
 	struct iio_custom_sched *sched;
 	struct list_head change;
