@@ -8,6 +8,8 @@
 #define RAW		"event=0x83,umask=1,ch_mask=0xff,fc_mask=7"
 #define KERNELS		"uncore_iio_[0-9]/" RAW "/"
 #define INJECTED	1000
+#define ATTR_SIZE_5_10	120
+#define ATTR_SIZE_6_12	136
 
 static struct event kernels, ours;
 
@@ -29,16 +31,51 @@ static struct count count_beside(struct __test_metadata *_metadata, const char *
 	return count;
 }
 
-TEST_F(steady, our_copy_of_the_kernels_event_has_no_count_and_no_times)
+/* Reads our copy of a CHA event, opened by a perf whose attributes have this @size. */
+static struct count count_copy(struct __test_metadata *_metadata, SCENE *self, __u32 size)
 {
-	struct lab_event cha = { self->socket, LAB_CHA, 1, LAB_NONE, 0x50, 1 };
-	struct count count;
+	struct lab_event flow = flow_start_unit(self->socket, LAB_CHA, 0);
+	union {
+		struct perf_event_attr attr;
+		char room[ATTR_SIZE_6_12];
+	} copy = { .room = {} };
 
-	count = count_beside(_metadata, KERNELS, "iio_custom/" RAW "/", FLOW(0, IN_WRITE));
+	event_encode(&copy.attr, "iio_custom_cha", "event=0x50,umask=1");
+	copy.attr.size = size;
+	copy.attr.disabled = 1;
+	ours.nr_fds = 1;
+	ours.fds[0].fd = event_open_attr(&copy.attr, -1, pmu_reader("iio_custom_cha", flow.socket),
+					 -1);
+	EXPECT_EQ(0, event_open(&kernels, 0, "uncore_cha_*/event=0x50,umask=1/"));
+	event_enable(&ours);
+	sleep_ms(10);
+	EXPECT_GT(event_read(&kernels).value, 0);
+	return event_read(&ours);
+}
+
+TEST_F(steady, our_copy_of_the_kernels_event_counts_nothing)
+{
+	EXPECT_EQ(0, count_beside(_metadata, KERNELS, "iio_custom/" RAW "/",
+				  FLOW(0, IN_WRITE)).value);
+}
+
+/* perf 7.3 gives it a row, which must not read as a true 0. */
+TEST_F(steady, for_a_new_perf_the_copy_never_runs)
+{
+	struct count count = count_copy(_metadata, self, ATTR_SIZE_6_12);
+
 	EXPECT_EQ(0, count.value | count.enabled | count.running);
-	count = count_beside(_metadata, "uncore_cha_*/event=0x50,umask=1/",
-			     "iio_custom_cha/event=0x50,umask=1/", cha);
-	EXPECT_EQ(0, count.value | count.enabled | count.running);
+}
+
+/* perf 5.10 shows the whole sum as not counted if its first event never ran. */
+TEST_F(steady, for_an_old_perf_the_copy_runs_for_next_to_no_time)
+{
+	struct count count = count_copy(_metadata, self, ATTR_SIZE_5_10);
+
+	EXPECT_EQ(0, count.value);
+	EXPECT_GT(count.running, 0);
+	EXPECT_LT(count.running, count.enabled);
+	EXPECT_LT(count.enabled, MSEC / 10);
 }
 
 TEST_F(steady, named_events_and_events_with_a_selector_always_count)
