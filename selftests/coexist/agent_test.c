@@ -91,6 +91,7 @@ TEST_F(steady, we_wait_for_an_agent_that_fills_the_stack)
 
 TEST_F(steady, an_agent_that_multiplexes_does_not_look_like_an_intruder)
 {
+	ASSERT_EQ(0, stretch_kernel_turns(self, true));
 	klog_mark();
 	watch_open(&ours[0], EVENT_PINNED, FLOW(0, IN_WRITE));
 	watch_open(&ours[1], 0, FLOW(0, OUT_WRITE));
@@ -104,6 +105,7 @@ TEST_F(steady, an_agent_that_multiplexes_does_not_look_like_an_intruder)
 	for (int i = 0; i < IIO_COUNTERS; i++)
 		EXPECT_GT(event_read(&agents[i].event).running, 0);
 	EXPECT_STREQ("", klog_take());
+	EXPECT_EQ(0, stretch_kernel_turns(self, false));
 }
 
 /* perf would add up the dies, and double the one that ran. */

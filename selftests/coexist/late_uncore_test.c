@@ -18,6 +18,7 @@ TEST_F(steady, counting_goes_on_when_intel_uncore_loads)
 	struct watch total, pinned, agent;
 
 	self->reload = true;
+	ASSERT_EQ(0, module_restore());
 	for (int part = 0; part < 3; part++)
 		watch_open(&ours[part], 0, FLOW(part, IN_WRITE));
 	watch_open(&total, 0, flow_of(0, LAB_ALL, LAB_ALL, OUT_WRITE));

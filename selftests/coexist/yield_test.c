@@ -64,12 +64,13 @@ static double share_from_now(const struct watch *watch)
 {
 	struct count before = event_read(&watch->event);
 
-	sleep_ms(400);
+	sleep_for_turns(400);
 	return count_share(count_since(before, event_read(&watch->event)));
 }
 
 TEST_F(steady, an_earlier_agent_that_takes_turns_keeps_its_share)
 {
+	ASSERT_EQ(0, stretch_kernel_turns(self, true));
 	watch_open(&ours[0], EVENT_DISABLED, FLOW(0, IN_WRITE));
 	watch_open_kernel(&agents[0], 0, FLOW(0, IN_READ));
 	agents[1].flow = FLOW(1, IN_READ);
@@ -83,6 +84,7 @@ TEST_F(steady, an_earlier_agent_that_takes_turns_keeps_its_share)
 	for (int i = 0; i < 3; i++)
 		EXPECT_NEAR(0.5, share_from_now(&agents[i]), 5);
 	EXPECT_TRUE(watch_ran(&ours[0], 0, 55));
+	EXPECT_EQ(0, stretch_kernel_turns(self, false));
 }
 
 TEST_F(steady, a_group_with_a_software_event_gives_way_too)

@@ -122,14 +122,14 @@ as_command()
 	workload=(bash -ec '"$@"' bash "$@")
 }
 
-# exporter_start [ARGUMENT...]: "iio-custom export" counts until the test ends
+# "iio-custom export" counts until the test ends
 exporter_start()
 {
 	local dir
 
 	dir=$(mktemp -d)
 	defer rm -rf "$dir"
-	iio-custom export -o "$dir/lab.prom" "$@" >&2 &
+	iio-custom export -o "$dir/lab.prom" >&2 &
 	defer wait "$!"
 	defer kill "$!"
 	until [[ -e $dir/lab.prom ]]; do

@@ -33,6 +33,18 @@ static inline struct lab_event start_drive_flow(SCENE *self, enum flow_kind kind
 	return flow;
 }
 
+/*
+ * The kernel's driver freezes a box while its own events change turns, and all
+ * users lose that traffic. On the debug kernel that is 1.6% of the usual turn.
+ */
+static inline int stretch_kernel_turns(SCENE *self, bool stretch)
+{
+	if (!lab_kernel_is("debug"))
+		return 0;
+	return file_write(stretch ? "40" : "4", PMU_DIR "/uncore_iio_%d/perf_event_mux_interval_ms",
+			  self->box);
+}
+
 FIXTURE_SETUP(steady)
 {
 	if (!in_lab())
@@ -67,8 +79,9 @@ FIXTURE_TEARDOWN_PARENT(steady)
 	}
 	if (self->had_uncore != module_present("intel_uncore"))
 		EXPECT_EQ(0, shell("modprobe %s intel_uncore", self->had_uncore ? "" : "-r"));
-	/* Under KASAN, thousands of sysfs files take ten times as long as a test. */
-	EXPECT_EQ(0, module_insert(lab_kernel_is("debug") ? "aliases=none" : ""));
+	/* Under KASAN the aliases take seconds to load, but the units' PMUs come with theirs. */
+	EXPECT_EQ(0, module_insert(lab_kernel_is("debug") && !self->had_uncore ? "aliases=none" :
+										 ""));
 }
 
 #endif
