@@ -140,7 +140,7 @@ TEST_F(steady, the_reader_leaves_without_waiting_for_each_event)
 {
 	__u64 few = time_to_leave(_metadata, self, 2);
 
-	EXPECT_LT(time_to_leave(_metadata, self, CROWD), few + CROWD * MSEC / 2);
+	EXPECT_LT(time_to_leave(_metadata, self, CROWD), few + lab_slowdown() * CROWD * MSEC / 2);
 }
 
 TEST_F(steady, only_the_reader_touches_the_boxes)

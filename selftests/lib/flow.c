@@ -6,8 +6,6 @@
 
 /* The emulator may run the other CPUs between a counter's read and the clock's. */
 #define CLOCK_SLACK_NS	300000
-/* A turn lasts in proportion to its cost, which KASAN and lockdep multiply. */
-#define DEBUG_SLOWDOWN	10
 
 static const struct {
 	int event, umask;
@@ -200,5 +198,6 @@ void sleep_ms(unsigned int ms)
 
 void sleep_for_turns(unsigned int ms)
 {
-	sleep_ms(lab_kernel_is("debug") ? DEBUG_SLOWDOWN * ms : ms);
+	/* A turn lasts in proportion to what a change of turns costs. */
+	sleep_ms(lab_slowdown() * ms);
 }

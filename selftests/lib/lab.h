@@ -29,6 +29,12 @@ static inline bool lab_kernel_is(const char *name)
 	return !strcmp(getenv("LAB_KERNEL") ?: "", name);
 }
 
+/* About how many times as long KASAN and lockdep make the kernel's code take */
+static inline int lab_slowdown(void)
+{
+	return lab_kernel_is("debug") ? 10 : 1;
+}
+
 /* An event on the drive's port */
 static inline struct lab_event lab_at(const struct drive *drive, int event, int umask)
 {
