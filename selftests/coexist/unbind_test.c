@@ -42,7 +42,7 @@ static void lose_one_box(struct __test_metadata *_metadata, SCENE *self, bool re
 	last = m2m.gl_pathv[m2m.gl_pathc - 1];
 	for (size_t i = 0; i < ARRAY_SIZE(ours); i++)
 		watch_open(&ours[i], 0, flow_start_unit(i ? self->socket : 0, LAB_M2M, i));
-	EXPECT_TRUE(watch_runs(&ours[1], 200, 75, 85));
+	EXPECT_TRUE(watch_runs(&ours[1], 1500, 75, 85));
 
 	ASSERT_EQ(0, remove ? file_write("1", PCI_DIR "/%s/remove", last) :
 			      file_write(last, DRIVER "/unbind"));

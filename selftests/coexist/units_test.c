@@ -111,7 +111,7 @@ TEST_F(steady, a_unit_follows_its_reader_off_a_cpu)
 	EXPECT_EQ(pmu_reader("uncore_cha_0", self->socket),
 		  pmu_reader("iio_custom_cha", self->socket));
 	for (int i = 1; i < 2 * CHA_COUNTERS; i++) {
-		EXPECT_TRUE(watch_runs(&ours[i], 300, 52, 62));
+		EXPECT_TRUE(watch_runs(&ours[i], 1500, 52, 62));
 		EXPECT_TRUE(watch_is_true(&ours[i]));
 	}
 }

@@ -84,7 +84,7 @@ TEST_F(steady, turns_go_on_when_the_reader_leaves)
 		watch_open(&ours[part], 0, FLOW(part, IN_WRITE));
 	ASSERT_EQ(0, replace_reader(self->socket));
 	for (int part = 0; part < FLOW_PARTS; part++) {
-		EXPECT_TRUE(watch_runs(&ours[part], 300, 47, 53));
+		EXPECT_TRUE(watch_runs(&ours[part], 1000, 47, 53));
 		EXPECT_TRUE(watch_is_true(&ours[part]));
 	}
 }

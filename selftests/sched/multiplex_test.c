@@ -202,7 +202,7 @@ TEST_F(steady, a_latecomer_does_not_take_over)
 	watch_open(&crowd[2], 0, FLOW(2, IN_WRITE));
 	for (int i = 0; i < 3; i++)
 		before[i] = event_read(&crowd[i].event);
-	sleep_for_turns(300);
+	sleep_for_turns(1000);
 	for (int i = 0; i < 3; i++)
 		EXPECT_TRUE(count_ran(count_since(before[i], event_read(&crowd[i].event)),
 				      flow_rate(crowd[i].flow), 60, 73));
@@ -268,7 +268,7 @@ TEST_F(steady, a_device_event_is_all_zeros_on_another_die)
 
 	open_inbound(self, 3, 0);
 	ASSERT_EQ(0, event_open(&port, 0, "iio_custom/ib_read,bdf=%#lx/", self->drive.bdf));
-	sleep_for_turns(300);
+	sleep_for_turns(1000);
 	count = event_read_die(&port, 0);
 	EXPECT_EQ(0, count.value | count.enabled | count.running);
 	EXPECT_TRUE(count_ran(event_read(&port), flow_rate(flow), 45, 55));
