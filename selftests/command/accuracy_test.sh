@@ -8,6 +8,8 @@
 
 read_lab_drives
 
+readonly ALL_FOUR=ib_write,ib_read,ob_write,ob_read
+
 # Two drives read and one writes, each at its own rate and on its own stack.
 busy=("${drives[0]}" "${drives[2]}" "${drives[3]}")
 
@@ -66,7 +68,7 @@ each_figure_is_right_and_counted_as_long_as_possible()
 			steady "$drive" "$direction" "$rate"
 		done
 	done
-	csv=$(iio-custom stat --csv -I 2000 -n 1)
+	csv=$(iio-custom stat --csv -e $ALL_FOUR -I 2000 -n 1)
 	for drive in "${drives[@]:0:4}"; do
 		for direction in {ib,ob}_{write,read}; do
 			rate=${rates[$drive$direction]}
@@ -89,17 +91,37 @@ a_total_is_right_when_the_share_changes()
 
 	before=$(${traffic/steady/total})
 	defer labctl quiet
-	csv=$(iio-custom stat --csv -e ib_write "$drive" -- sh -c "
-		iio-custom stat -e ib_read,ob_read -n 2 -o /dev/null $drive
+	csv=$(iio-custom stat --csv -e ib_write -- sh -c "
+		iio-custom stat -e ib_read,ob_read -n 2 -o /dev/null
 		sleep 0.3; $traffic 1000000; sleep 2; $traffic 0")
 	expect_near "$(csv_field "$csv" "$drive" ib_write bytes)" \
 		$((4 * ($(${traffic/steady/total}) - before))) 1
 }
 
+# Each port has one side of a transfer between two devices. A completion is ob_read's event on
+# the CPUs that list one.
+peer_traffic_shows_on_both_ports()
+{
+	local asker=${drives[0]} target=${drives[2]} csv reads=3000000
+
+	steady "$asker" ib_peer_write 2000000
+	steady "$target" ob_peer_write 2000000
+	steady "$asker" ib_peer_read $reads
+	steady "$target" ob_peer_read $reads
+	[[ $LAB_MACHINE == gnr ]] || steady "$target" ob_read $reads
+	csv=$(iio-custom stat --csv -n 1)
+	expect_near "$(csv_field "$csv" "$asker" to_host bytes_per_second)" 2000000 1
+	expect_near "$(csv_field "$csv" "$target" to_device bytes_per_second)" 2000000 1
+	expect_near "$(csv_field "$csv" "$target" to_host bytes_per_second)" $reads 1
+	[[ ! -e $PMUS/iio_custom/events/ib_peer_read ]] ||
+		expect_near "$(csv_field "$csv" "$asker" to_device bytes_per_second)" $reads 1
+}
+
+tap_test "peer traffic shows on both ports" peer_traffic_shows_on_both_ports
 tap_test "agrees with fio within 1%" agrees_with_fio 1 1 -e ib_write,ib_read "${busy[@]}"
 # The lab's drives stand still while a CPU changes turns, up to 0.8% of the time, and an
 # estimate takes that time for as busy as the rest.
-tap_test "agrees with fio within 2% when everything takes turns" agrees_with_fio 2 2
+tap_test "agrees with fio within 2% when everything takes turns" agrees_with_fio 2 2 -e $ALL_FOUR
 tap_test "each figure is right, and counted as long as the hardware allows" \
 	each_figure_is_right_and_counted_as_long_as_possible
 tap_test "a total is right when the share changes" a_total_is_right_when_the_share_changes

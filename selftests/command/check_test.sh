@@ -144,6 +144,14 @@ tells_whether_ob_read_follows()
 	expect_match "$(check_passes "$drive")" "it follows ib_read"
 }
 
+fails_when_to_host_is_off()
+{
+	expect_match "$(check_passes "$drive")" "to_host .* (1.00|0.99)[0-9]+ times ib_write"
+	fake_file "$PMUS/iio_custom/events/to_host.scale" 4
+	expect_failure "0.125. times ib_write.*FAIL: the map is right, but to_host is off" \
+		iio-custom check "$drive"
+}
+
 tap_test "reports the machine" reports_the_machine
 tap_test "keeps private things out of a report" keeps_private_things_out
 tap_test "places a device by a command's traffic" places_a_device_by_a_command
@@ -156,4 +164,5 @@ tap_test "places a drive that the map lacks" places_an_unmapped_drive
 tap_test "sees through steady traffic and our own monitor" \
 	sees_through_steady_traffic_and_our_own_monitor
 tap_test "fails when the count is off" fails_when_the_count_is_off
+tap_test "fails when to_host is off" fails_when_to_host_is_off
 tap_done

@@ -49,6 +49,10 @@ steady()
 	ib_write,*) event=(0x83 0x01) ;;
 	ib_read,*) event=(0x83 0x04) ;;
 	ob_write,*) event=(0xc0 0x01) ;;
+	ib_peer_write,*) event=(0x83 0x02) ;;
+	ib_peer_read,*) event=(0x83 0x08) ;;
+	ob_peer_write,*) event=(0xc0 0x02) ;;
+	ob_peer_read,*) event=(0xc0 0x08) ;;
 	ob_read,icx* | ob_read,spr*) event=(0x83 0x80) ;;
 	ob_read,*) event=(0xc0 0x04) ;;
 	esac
@@ -56,13 +60,39 @@ steady()
 	labctl steady "${socket[$1]}" iio "${box[$1]}" "${part[$1]}" "${event[@]}" $(($3 / 4))
 }
 
-# csv_field CSV ADDRESS DIRECTION COLUMN: from each row of "stat --csv" about that device
+# csv_field CSV ADDRESS DIRECTION COLUMN: from each row of "stat --csv" about that device,
+# or about a sum if ADDRESS is "sum"
 csv_field()
 {
 	awk -F, -v device="$2" -v direction="$3" -v column="$4" '
 		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-		index($at["devices"], device) && $at["direction"] == direction { print $at[column] }
+		$at["direction"] != direction { next }
+		$at["port"] == "sum" ? device == "sum" : index($at["devices"], device) {
+			print $at[column]
+		}
 	' <<<"$1"
+}
+
+# The drives of the stack that has the most
+crowded_stack()
+{
+	labctl devices drive | awk '
+		$9 == "present" && !seen[$2, $3, $4]++ { on[$2, $3] = on[$2, $3] $1 "\n" }
+		END {
+			for (stack in on)
+				if (length(on[stack]) > length(most))
+					most = on[stack]
+			printf "%s", most
+		}'
+}
+
+# at_once FUNCTION MIB ADDRESS...: sets $workload to run drive_read or drive_write on all
+# shellcheck disable=SC2016,SC2034
+at_once()
+{
+	as_command "$1"
+	workload=(bash -ec 'for drive in "${@:2}"; do "$0" "$drive" "$1" & jobs+=($!); done
+			    for job in "${jobs[@]}"; do wait "$job"; done' "$@")
 }
 
 # eventually COMMAND...: tries it until it succeeds, for two minutes
@@ -113,11 +143,33 @@ fake_file()
 	defer umount "$1"
 }
 
+# small_disk SIZE: on $scratch/small, until the test ends
+small_disk()
+{
+	mkdir -p "$scratch/small"
+	mount -t tmpfs -o "size=$1" small "$scratch/small"
+	defer umount "$scratch/small"
+}
+
+# fake_link ADDRESS current|max GIGATRANSFERS WIDTH
+fake_link()
+{
+	fake_file "$PCI/$1/$2_link_speed" "$3 GT/s PCIe"
+	fake_file "$PCI/$1/$2_link_width" "$4"
+}
+
 # fast_link ADDRESS: 7.88 GB/s each way, where the lab's links have 250 MB/s
 fast_link()
 {
-	fake_file "$PCI/${port[$1]}/current_link_speed" "16.0 GT/s PCIe"
-	fake_file "$PCI/${port[$1]}/current_link_width" 4
+	fake_link "${port[$1]}" current 16.0 4
+}
+
+# slow_link ADDRESS: as fast_link, but both ends could do twice the width
+slow_link()
+{
+	fast_link "$1"
+	fake_link "${port[$1]}" max 16.0 16
+	fake_link "$1" max 32.0 8
 }
 
 # check_passes DEVICE [-- COMMAND...]: prints the report
@@ -183,6 +235,24 @@ rescan_for()
 {
 	echo 1 >/sys/bus/pci/rescan
 	eventually has_disk "$1"
+}
+
+# set_online 0|1 CPU_DIRECTORY...
+set_online()
+{
+	local cpu
+
+	for cpu in "${@:2}"; do
+		echo "$1" >"$cpu/online"
+	done
+}
+
+# cpus_of ADDRESS: sets $cpus to the directories of its socket's CPUs, which end the test online
+cpus_of()
+{
+	mapfile -t cpus < <(grep -lx "${socket[$1]}" \
+		/sys/devices/system/cpu/cpu*/topology/physical_package_id | sed 's|/topology/.*||')
+	defer set_online 1 "${cpus[@]}"
 }
 
 has_disk()

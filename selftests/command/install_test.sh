@@ -32,7 +32,6 @@ refuses_wrong_usage()
 	for value in 0 -5 1.5 1s "" 86400001 99999999999999999999999; do
 		refused 2 "whole number from 1" iio-custom stat -I "$value"
 	done
-	refused 2 "'up' is not a direction" iio-custom stat -e ib_write,up
 	refused 2 "choose one" iio-custom stat --csv --json
 	refused 2 "must follow" iio-custom stat --
 	refused 2 "not both" iio-custom stat -n 1 -- true
@@ -82,7 +81,8 @@ bash_completes()
 	completes "stat -- promtoo" "stat -- promtool"
 }
 
-# A link of 1000 B/s carries 100 + 20 B/s up and 300 + 40 B/s down, counted half the time.
+# A link of 1000 B/s carries 120 B/s up and 340 B/s down, counted half the time.
+# An exporter with -e adds series that must not be summed in.
 dashboard_queries_give_the_right_values()
 {
 	jq '
@@ -95,12 +95,13 @@ dashboard_queries_give_the_right_values()
 		interval: "1s",
 		input_series: [
 			series("link_capacity_bytes_per_second"; ""; 1000),
-			({ ib_write: 100, ob_read: 20, ib_read: 300, ob_write: 40 } | to_entries[] |
+			series("uncounted_device"; ""; 1),
+			({ to_host: 120, to_device: 340, ib_write: 100 } | to_entries[] |
 			 ",direction=\"\(.key)\"" as $labels |
 			 series("bytes_total"; $labels; .value),
 			 series("counted_seconds_total"; $labels; 0.5))
 		],
-		promql_expr_test: ([., [120, 340, 0.12, 0.34, 0.5]] | transpose | map({
+		promql_expr_test: ([., [120, 340, 0.12, 0.34, 0.5, 1]] | transpose | map({
 			expr: .[0], eval_time: "9s",
 			exp_samples: [{ labels: "{instance=\"h\",job=\"j\",port=\"p\"}", value: .[1] }]
 		}))

@@ -45,6 +45,43 @@ its_event_counts_the_drive()
 	expect_near "$(perf_value "$event")" $((16 * MIB)) 1
 }
 
+# lspci_says ADDRESS KEY
+lspci_says()
+{
+	lspci -vmmks "$1" | sed -n "s/^$2:\t//p"
+}
+
+shows_the_node_cpus_and_driver()
+{
+	local drive=${drives[3]} node cpus driver
+
+	node=$(lspci_says "$drive" NUMANode)
+	driver=$(lspci_says "$drive" Driver)
+	cpus=$(<"/sys/devices/system/node/node$node/cpulist")
+	expect_match "$(iio-custom list "$drive")" "driver ${driver:?}  node $node  CPUs $cpus  link "
+	expect_eq "$(iio-custom list --json | jq -c "select(.device == \"$drive\") |
+			[.numa_node, .local_cpus, .driver, .socket, .stack, .port, .names[0]]")" \
+		"[$node,\"$cpus\",\"$driver\",${socket[$drive]},\"${socket[$drive]}.${box[$drive]}\",\"${port[$drive]}\",\"$(disk_of "$drive")\"]"
+}
+
+marks_a_link_below_what_both_ends_can_do()
+{
+	local slow=${drives[0]} matched=${drives[2]}
+
+	slow_link "$slow"
+	expect_match "$(iio-custom list "$slow")" "link 16 GT/s x4  max 32 GT/s x8
+ +! the link below ${port[$slow]} runs at 16 GT/s x4; both ends can do 16 GT/s x8"
+
+	# A card that is faster than its slot, in a slot that is wider than the card
+	fast_link "$matched"
+	fake_link "${port[$matched]}" max 16.0 16
+	fake_link "$matched" max 32.0 4
+	expect_eq "$(iio-custom list --json | jq -r 'select(.degraded) | "\(.device) \(.max_link.width)"')" \
+		"$slow 8"
+}
+
+tap_test "shows the node, the CPUs and the driver" shows_the_node_cpus_and_driver
+tap_test "marks a link below what both ends can do" marks_a_link_below_what_both_ends_can_do
 tap_test "shows each drive where it is" shows_each_drive_where_it_is
 tap_test "shows every stack" shows_every_stack
 tap_test "the event that it prints counts the drive" its_event_counts_the_drive

@@ -10,13 +10,14 @@
 # shellcheck source=selftests/command/terminal.sh
 . "${0%/*}/terminal.sh"
 
-readonly WIDTH=100 HEIGHT=6
+readonly WIDTH=100 HEIGHT=9
 
 capture()
 (
-	for drive in "${drives[@]}"; do
+	for drive in "${drives[@]:0:2}" "${drives[3]}"; do
 		fast_link "$drive"
 	done
+	slow_link "${drives[2]}"
 	steady "${drives[2]}" ib_write 6900000000
 	steady "${drives[2]}" ib_read 54000000
 	steady "${drives[0]}" ib_read 4950000000

@@ -62,6 +62,9 @@ unknown_devices()
 	refused 1 "is not a PCI device" iio-custom top lo
 	refused 1 "is not a drive" iio-custom check "${port[$drive]}"
 	refused 1 "is on no known port" iio-custom stat 0000:00:00.0
+	for name in up ib_write,up "" ib_write.scale ../type; do
+		refused 2 "is not a direction or a portable event" iio-custom stat -e "$name"
+	done
 	refused 1 "no event matches" iio-custom events no_such_event
 }
 
@@ -70,10 +73,7 @@ unusable_output()
 	refused 1 "needs a terminal" iio-custom top
 	refused 1 "cannot write .*textfile directory" iio-custom export -o "$scratch/absent/x.prom"
 	refused 1 "cannot write" iio-custom stat -o "$scratch/absent/x" -- true
-	mkdir "$scratch/full"
-	mount -t tmpfs -o size=4k full "$scratch/full"
-	defer umount "$scratch/full"
-	refused 1 "No space left" iio-custom stat -I 1 -o "$scratch/full/table"
+	refused 1 "cannot write" iio-custom stat --svg "$scratch/absent/x" -- true
 }
 
 tap_test "no module" no_module

@@ -30,6 +30,105 @@ formats_agree()
 	expect_near "${json##* }" $((16 * MIB)) 1 JSON
 }
 
+the_table_has_one_row_a_device()
+{
+	local table on_die
+
+	read -ra on_die < <(labctl devices accelerator | tail -1)
+	as_command drive_read "$drive" 16
+	table=$(iio-custom stat -- "${workload[@]}")
+	expect_match "$table" "^ +time +device +name +to_host +rate +to_device +rate +counted
+.* $drive +$disk +([0-9]+) +[0-9.]+ [kMG]B/s +[0-9]+ +[0-9.]+ .B/s +100%"
+	expect_near "${BASH_REMATCH[1]}" $((16 * MIB)) 1
+	expect_eq "$(awk 'NR > 1 { print $2 }' <<<"$table" | sort)" "$(printf '%s\n' "${drives[@]}" | sort)"
+
+	expect_match "$(iio-custom stat --all -- true)" " ${on_die[0]} "
+	expect_match "$(iio-custom stat "${on_die[0]}" -- true)" " ${on_die[0]} "
+	expect_match "$(iio-custom stat -- labctl inject "${on_die[1]}" iio "${on_die[@]:2:2}" 0x83 1 250)" \
+		" ${on_die[0]} +- +1000 "
+}
+
+takes_any_portable_event()
+{
+	local place="${socket[$drive]} iio ${box[$drive]}" json csv
+	local run=(-e "ib_write_txns,iotlb_misses,ib_peer_write" "$drive" -- sh -c "
+		labctl inject $place ${part[$drive]} 0x84 0x01 11
+		labctl inject $place - 0x40 0x20 22
+		labctl inject $place ${part[$drive]} 0x83 0x02 33")
+
+	json=$(iio-custom stat --json "${run[@]}" | jq -r '"\(.port) \(.direction) \(.count) \(.bytes)"')
+	expect_eq "$json" "${port[$drive]} ib_write_txns 11 null
+${port[$drive]} ib_peer_write null 132
+${port[$drive]%:*} iotlb_misses 22 null"
+	csv=$(iio-custom stat --csv "${run[@]}")
+	expect_eq "$(csv_field "$csv" "$drive" iotlb_misses count)" 22
+	expect_eq "$(csv_field "$csv" "$drive" iotlb_misses bytes)" ""
+	expect_match "$(iio-custom stat -e stack_clock "$drive" -- true)" "stack_clock +0 .* 100%"
+}
+
+its_trials_stay_out_of_the_log()
+{
+	log_mark
+	iio-custom stat -- true
+	iio-custom stat -e iotlb_misses,ib_write_txns,ib_write,ib_read,ob_read -- true
+	expect_eq "$(log_since)" ""
+}
+
+records_carry_the_wall_clock()
+{
+	local before stamps stamp
+
+	before=$(date +%s%3N)
+	stamps=("$(TZ=XXX-5 iio-custom stat --json -e ib_write "$drive" -- true | jq -r .timestamp)"
+		"$(csv_field "$(iio-custom stat --csv "$drive" -- true)" "$drive" to_host timestamp)")
+	for stamp in "${stamps[@]}"; do
+		expect_between "$(date -d "$stamp" +%s%3N)" "$before" "$(date +%s%3N)" "$stamp"
+	done
+}
+
+# in_chart XPATH
+in_chart()
+{
+	sed 's/ xmlns="[^"]*"//' "$scratch/chart.svg" | xmllint --xpath "$1" -
+}
+
+draws_a_chart()
+{
+	local panel="//g[contains(text, '$drive')]" grid line
+
+	fake_interfaces "$drive" '<b>&amp'
+	steady "$drive" ib_write 75000000
+	iio-custom stat --svg "$scratch/chart.svg" -I 300 -n 3
+	expect_eq "$(in_chart "count(//g)")" ${#drives[@]} panels
+	expect_eq "$(in_chart "string($panel/text)")" "$drive $disk <b>&amp"
+	expect_eq "$(in_chart "string($panel/text[@class='rate'][3])")" "100.0 MB/s"
+
+	# The line is three quarters of the way from the lowest grid line to the highest.
+	grid=$(in_chart "concat($panel/path[1]/@d, ' ', $panel/path[3]/@d)")
+	line=$(in_chart "string($panel/path[@class='to_host exact']/@d)")
+	expect_near "$(awk '{ print 100 * ($2 - $6) / ($2 - $4) }' <<<"$grid $line")" 75 4
+}
+
+a_long_chart_stays_small()
+{
+	iio-custom stat --svg "$scratch/chart.svg" -o /dev/null -I 1 -n 1000 "$drive"
+	expect_between "$(in_chart "string(//path[@class='to_host exact']/@d)" | tr -cd H | wc -c)" 200 400
+}
+
+follows_a_new_name()
+{
+	local other=${drives[2]}
+
+	fake_interfaces "$other" before
+	in_background iio-custom stat --csv -I 100 -o "$scratch/csv"
+	eventually grep -qs "$other,.*before" "$scratch/csv"
+	mv /sys/class/net/{before,after}
+	echo "$other" >/sys/bus/pci/drivers/nvme/unbind
+	echo "$other" >/sys/bus/pci/drivers/nvme/bind
+	eventually has_disk "$other"
+	eventually grep -q "$other,\"$(disk_of "$other") after\"" "$scratch/csv"
+}
+
 intervals_add_up()
 {
 	local csv
@@ -39,7 +138,7 @@ intervals_add_up()
 	expect_near "$(csv_field "$csv" "$drive" ib_write bytes | awk '{ s += $1 } END { print s }')" \
 		$((64 * MIB)) 1
 	csv=$(iio-custom stat --csv -I 20 -n 3)
-	expect_eq "$(csv_field "$csv" "$drive" ob_read time | wc -l)" 3 samples
+	expect_eq "$(csv_field "$csv" "$drive" to_device time | wc -l)" 3 samples
 }
 
 takes_any_name()
@@ -66,9 +165,13 @@ finds_a_multipath_disk_and_its_partition()
 	defer umount /sys/class/block
 	ln -s "$head" "$head/nvme7n1p2" "$(realpath "$PCI/$drive")/nvme/nvme8/nvme7c8n1" \
 		"$(realpath "$PCI/${drives[3]}")/nvme/nvme9/nvme7c9n1" /sys/class/block
-	for name in nvme7n1 nvme7n1p2; do
+	mount -t tmpfs nodes /sys/class/nvme-generic
+	defer umount /sys/class/nvme-generic
+	ln -s "$scratch/virtual/ng7n1" /sys/class/nvme-generic
+	for name in nvme7n1 nvme7n1p2 ng7n1; do
 		expect_eq "$(iio-custom stat --csv -e ib_write -I 1 -n 1 $name | cut -d, -f4,5)" \
-			"$(printf '%s\n' devices,names {"$drive","${drives[3]}"},'"nvme7n1"')"
+			"$(printf '%s\n' devices,names {"$drive","${drives[3]}"},'"nvme7n1"' \
+				"$drive ${drives[3]},\"$name\"")"
 	done
 	refused 1 "several paths" iio-custom check nvme7n1
 }
@@ -154,6 +257,13 @@ a_full_box_holds_up_no_other()
 }
 
 tap_test "table, CSV and JSON show the bytes read" formats_agree
+tap_test "the table has one row a device, and no idle on-die ones" the_table_has_one_row_a_device
+tap_test "takes any portable event" takes_any_portable_event
+tap_test "its trials stay out of the kernel log" its_trials_stay_out_of_the_log
+tap_test "records carry the wall-clock time" records_carry_the_wall_clock
+tap_test "draws a chart" draws_a_chart
+tap_test "the chart of a long run stays small" a_long_chart_stays_small
+tap_test "follows a new name after a rebind" follows_a_new_name
 tap_test "intervals add up" intervals_add_up
 tap_test "takes a device by any of its names" takes_any_name
 tap_test "finds a multipath disk and its partition" finds_a_multipath_disk_and_its_partition

@@ -21,12 +21,15 @@ sorts_and_draws_bars()
 {
 	fast_link "${drives[3]}"
 	steady "${drives[3]}" ib_write 3940000000
-	steady "${drives[1]}" ib_read 25000000
+	steady "${drives[1]}" ib_read 200000000
 	open_top 100 12
-	await_screen "DEVICE +NAME +LINK +TO HOST +TO DEVICE +COUNTED *
-${drives[3]} +$(disk_of "${drives[3]}") +16 GT/s x4 +3.9 GB/s \[\|{7} +50%\] +0.0  B/s \[ +0%\]$LINE
-${drives[1]} $LINE 2.5 GT/s x1 +0.0  B/s \[ +0%\] +25.0 MB/s \[\|{2} +10%\] +[0-9]{2}%$NL"
+	await_screen "DEVICE +NAME +SKT +LINK +TO HOST +TO DEVICE +COUNTED *
+${drives[3]} +$(disk_of "${drives[3]}") +1 16 GT/s x4 +3.9 GB/s \[\|{7} +50%\] +0.0  B/s \[ +0%\]$LINE
+${drives[1]} $LINE 0 2.5 GT/s x1 +0.0  B/s \[ +0%\] +200.0 MB/s \[\|{9}80%\] +100%$NL"
 
+	terminal send-keys s
+	await_screen "by utilisation$LINE$NL${LINE}COUNTED *$NL${drives[1]} $LINE$NL${drives[3]} "
+	terminal send-keys s
 	steady "${drives[0]}" ob_write 7000000000
 	await_screen "COUNTED *$NL${drives[0]} $LINE 7.0 GB/s $LINE$NL${drives[3]} "
 	terminal send-keys q
@@ -41,7 +44,7 @@ survives_any_size()
 	steady "${drives[0]}" ib_write 1000000000
 	open_top 100 12
 	await_screen "LINK"
-	terminal resize-window -x 36 -y 12
+	terminal resize-window -x 38 -y 12
 	await_screen "DEVICE +TO HOST +TO DEVICE *$NL${drives[3]} +2.0 GB/s +0.0  B/s$NL"
 	for size in 1x1 12x2 300x100 23x3; do
 		terminal resize-window -x "${size%x*}" -y "${size#*x}"
@@ -49,11 +52,22 @@ survives_any_size()
 	done
 
 	terminal resize-window -x 80 -y 4
-	await_screen "arrows scroll$NL${LINE}COUNTED *$NL${drives[3]} "
+	await_screen "arrows scroll *${NL}DEVICE$LINE$NL${drives[3]} "
 	terminal send-keys Down
-	await_screen "COUNTED *$NL${drives[0]} "
+	await_screen "DEVICE$LINE$NL${drives[0]} "
 	terminal send-keys PPage
-	await_screen "COUNTED *$NL${drives[3]} "
+	await_screen "DEVICE$LINE$NL${drives[3]} "
+}
+
+fits_peers_and_a_slow_link_in_80_columns()
+{
+	slow_link "${drives[2]}"
+	fast_link "${drives[3]}"
+	steady "${drives[2]}" ib_peer_write 7000000000
+	steady "${drives[3]}" ob_peer_write 7000000000
+	open_top 80 12
+	await_screen "! slow link.*${drives[2]} $LINE 0 16 GT/s x4! +7.0 GB/s \[\|+89%\] +0.0  B/s"
+	await_screen "${drives[3]} $LINE 1 16 GT/s x4  +0.0  B/s \[ +0%\] +7.0 GB/s \[\|+89%\]"
 }
 
 names_stay_text()
@@ -65,5 +79,6 @@ names_stay_text()
 
 tap_test "sorts by traffic, and draws bars against the link" sorts_and_draws_bars
 tap_test "survives any size, and scrolls" survives_any_size
+tap_test "fits peers' bars and a slow link in 80 columns" fits_peers_and_a_slow_link_in_80_columns
 tap_test "names stay text" names_stay_text
 tap_done

@@ -43,8 +43,8 @@ static void print_places(const struct port *port, const struct finding *finding)
  */
 static void compare_ob_read(struct workload drive, const struct finding *finding)
 {
-	struct probe fetched = probe_of(IB_READ, finding->stack, 1ULL << finding->part);
-	struct probe outbound = probe_of(OB_READ, finding->stack, 1ULL << finding->part);
+	struct probe fetched = probe_of("ib_read", finding->stack, 1ULL << finding->part);
+	struct probe outbound = probe_of("ob_read", finding->stack, 1ULL << finding->part);
 
 	drive.reads = SMALL_READS;
 	drive.read_size = SMALL_READ_SIZE;
@@ -56,19 +56,27 @@ static void compare_ob_read(struct workload drive, const struct finding *finding
 						    "it does not follow ib_read");
 }
 
-/* Once more, with the event that users will open */
-static bool count_is_right(const struct workload *drive, const struct port *port,
-			   const struct stack *stack)
+/* Once more, with the events that users will open. Returns what is wrong with them, or NULL. */
+static const char *judge_counts(const struct workload *drive, struct place port)
 {
-	struct probe probe = probe_of(IB_WRITE, stack, 0);
-	double error;
+	struct probe probes[] = { probe_at("ib_write", port), probe_at("to_host", port) };
+	bool has_to_host = !pmu_try(pmu_alias("to_host"), port);
+	double error, ratio;
 
-	probe.attr = port_event(port, IB_WRITE);
-	probes_run(drive, &probe, 1);
-	error = probe.bytes / DRIVE_BYTES - 1;
-	printf("%-12s%.0f counted, %d read (%+.2f%%)\n", "bytes", probe.bytes, DRIVE_BYTES,
+	probes_run(drive, probes, has_to_host ? 2 : 1);
+	error = probes[0].bytes / DRIVE_BYTES - 1;
+	ratio = probes[1].bytes / probes[0].bytes;
+	printf("%-12s%.0f counted, %d read (%+.2f%%)\n", "bytes", probes[0].bytes, DRIVE_BYTES,
 	       error * 100);
-	return fabs(error) <= TOLERANCE;
+	if (has_to_host)
+		printf("%-12s%.0f counted, %.4f times ib_write (its scale is %s)\n", "to_host",
+		       probes[1].bytes, ratio, sysfs_read(PMU_DIR "/caps/to_host_scale"));
+
+	if (fabs(error) > TOLERANCE)
+		return "the count is off. Was the drive in use?";
+	if (has_to_host && fabs(ratio - 1) > TOLERANCE)
+		return "to_host is off. On this machine, use -e ib_write,ib_read.";
+	return NULL;
 }
 
 /* The port, if any, that is known for sure to be at that place */
@@ -105,6 +113,7 @@ static bool judge(const struct topology *topology, const struct device *device,
 {
 	const struct port *port = device->entry ? device->entry->port : NULL, *owner;
 	struct finding finding;
+	const char *fault;
 
 	if (!locate(workload, &finding))
 		return false;
@@ -126,8 +135,9 @@ static bool judge(const struct topology *topology, const struct device *device,
 		puts("\nPASS: the map is right.");
 		return true;
 	}
-	if (!count_is_right(workload, port, finding.stack)) {
-		puts("\nFAIL: the map is right, but the count is off. Was the drive in use?");
+	fault = judge_counts(workload, port_place(port));
+	if (fault) {
+		printf("\nFAIL: the map is right, but %s\n", fault);
 		return false;
 	}
 	puts("\nPASS: the map and the count are right.");
@@ -136,7 +146,7 @@ static bool judge(const struct topology *topology, const struct device *device,
 
 static bool check_device(const struct topology *topology, const char *typed, char **command)
 {
-	struct perf_event_attr trial = pmu_event(IB_WRITE);
+	struct perf_event_attr trial = pmu_event(pmu_alias("ib_write"), (struct place) {});
 	struct workload workload = { .command = command };
 	const struct device *device;
 

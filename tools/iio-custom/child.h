@@ -4,11 +4,21 @@
 #define CHILD_H
 
 #include <signal.h>
+#include <sys/wait.h>
 
-/* Starts @command with the signals in @mask blocked. Exits as a shell would if it cannot. */
-pid_t child_start(char **command, const sigset_t *mask);
+/* As a shell reports them */
+#define EXIT_CANNOT_RUN	126
+#define EXIT_NOT_FOUND	127
+#define EXIT_SIGNALLED	128
 
-/* The status that a shell reports for what waitpid() gave */
-int shell_status(int how);
+/*
+ * Starts @command with the signals in @mask blocked. Exits as a shell would if it cannot. If we
+ * exit before the command, it gets SIGTERM and is waited for.
+ */
+void child_start(char **command, const sigset_t *mask);
+void child_signal(int number);
+
+/* Its status as a shell reports it. With WNOHANG in @options, -1 while it runs. */
+int child_wait(int options);
 
 #endif /* CHILD_H */

@@ -3,15 +3,18 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
+#include <stdbool.h>
+
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 
 struct options {
 	char **operands;		/* NULL-terminated */
 	char **command;			/* what follows "--"; or NULL */
-	const char *output;
+	const char *output, *svg;
+	char *events;			/* with commas between; NULL if not given */
 	unsigned int interval_ms;	/* 0 if not given, like the count */
 	unsigned int count;
-	unsigned int directions;	/* a bit for each enum direction */
+	bool all;
 	enum format format;
 };
 

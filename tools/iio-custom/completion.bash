@@ -19,12 +19,23 @@ _iio_custom_devices()
 {
 	local path
 
-	if [[ $cur == /* ]]; then
+	if [[ $cur == */* ]]; then
 		_filedir
 		return
 	fi
 	for path in /sys/class/{block,net,infiniband}/* /sys/bus/pci/devices/*; do
-		[[ ! -e $path/device ]] || _iio_custom_offer "${path##*/}"
+		[[ ! -e $path/device && ! -e $path/md && ! -e $path/bonding ]] ||
+			_iio_custom_offer "${path##*/}"
+	done
+}
+
+_iio_custom_portable()
+{
+	local path
+
+	echo to_host to_device ib_write ib_read ob_write ob_read
+	for path in /sys/bus/event_source/devices/iio_custom/events/*; do
+		[[ ! -e $path || ${path##*/} == *.* ]] || echo "${path##*/}"
 	done
 }
 
@@ -40,7 +51,8 @@ _iio_custom()
 {
 	local cur prev words cword before_colon i
 	local -A options=(
-		[stat]='--interval --count --directions --output --csv --json'
+		[stat]='--interval --count --directions --output --csv --json --all --svg'
+		[list]='--json'
 		[top]='--interval'
 		[export]='--interval --directions --output'
 	)
@@ -60,9 +72,9 @@ _iio_custom()
 
 	case $prev,$cur,${words[1]} in
 	-[In],* | --interval,* | --count,*) ;;
-	-o,* | --output,*) _filedir ;;
+	-[os],* | --output,* | --svg,*) _filedir ;;
 	-e,* | --directions,*) mapfile -t COMPREPLY < <(compgen -P "${cur%"${cur##*,}"}" \
-		-W 'ib_write ib_read ob_write ob_read' -- "${cur##*,}") ;;
+		-W "$(_iio_custom_portable)" -- "${cur##*,}") ;;
 	*,-*,*) mapfile -t COMPREPLY < <(compgen -W "${options[${words[1]}]-} --help" -- "$cur") ;;
 	*,events) _iio_custom_events "$1" ;;
 	*) _iio_custom_devices ;;

@@ -1,45 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One perf event of the meter, and what it has counted */
+/* One perf event of the meter */
 #ifndef COUNTER_H
 #define COUNTER_H
 
-#include "topology.h"
+#include "pmu.h"
+#include "reading.h"
 
-/* A stretch of time, in nanoseconds, and its traffic. Nothing is known unless it was running. */
-struct reading {
-	double bytes_per_second;
-	__u64 enabled, running;
-};
-
-/* Batch number @batch of @batches, of which @at_once fit on the hardware */
+/* Batch number @batch of @batches, of which @at_once fit on the hardware; all 0 if free-running */
 struct turn {
-	unsigned int die, batches, at_once, batch;
+	unsigned int batches, at_once, batch;
 };
 
-/* One direction of one port */
 struct counter {
-	const struct port *port;
-	enum direction direction;
-	struct reading last;		/* between the last two samples */
-	struct reading total;
+	struct place place;
+	const struct alias *alias;
+	bool is_free_running;
 
-	/* private: */
+	/* From the planner */
 	struct turn turn;
-	struct counter *next;		/* in its group */
+	bool is_pinned;
+
+	/* From its group */
+	struct reading step;		/* between the last two reads */
+	int refusal;			/* the errno, if it could not be opened */
+	bool lost_pin;			/* others hold the counters, so it waits for turns */
+	struct counter *next;
 	int fd;
-	double scale;
 	__u64 value;
-	__u64 known;			/* the intervals in which it ran, together */
 };
 
-static inline double estimated_bytes(const struct reading *reading)
+static inline bool counter_takes_turns(const struct counter *counter)
 {
-	return reading->bytes_per_second * reading->enabled / NSEC_PER_SEC;
-}
-
-static inline double counted_share(const struct reading *reading)
-{
-	return reading->running ? (double)reading->running / reading->enabled : 0;
+	return counter->turn.batches > counter->turn.at_once;
 }
 
 #endif /* COUNTER_H */

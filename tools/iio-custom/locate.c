@@ -10,11 +10,12 @@
 static struct probe traffic_probe(const struct workload *workload, const struct stack *stack,
 				  __u64 parts)
 {
-	struct probe probe = probe_of(IB_WRITE, stack, parts);
+	struct probe probe = probe_of("ib_write", stack, parts);
 
-	/* A command may move data either way. The two differ only in a bit of the umask. */
+	/* A command may move data either way, and to a peer. Only bits of the umask differ. */
 	if (workload->command)
-		probe.attr.config |= pmu_event(IB_READ).config;
+		probe.attr.config |= pmu_alias("ib_write_all")->config |
+				     pmu_alias("ib_read_all")->config;
 	return probe;
 }
 

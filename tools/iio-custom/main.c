@@ -4,10 +4,9 @@
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 #include "commands.h"
-#include "pmu.h"
+#include "util.h"
 
 #define MAX_INTERVAL_MS (24 * 60 * 60 * 1000)
 
@@ -20,15 +19,15 @@ static const struct command {
 	const char *letters;		/* of its options; '-' if it can run a command */
 	int max_operands;
 } commands[] = {
-	{ "list", list_command, "", INT_MAX },
-	{ "stat", stat_command, "Inexjo-", INT_MAX },
+	{ "list", list_command, "j", INT_MAX },
+	{ "stat", stat_command, "Inexjoas-", INT_MAX },
 	{ "top", top_command, "I", INT_MAX },
 	{ "export", export_command, "Ieo", INT_MAX },
 	{ "events", events_command, "", 1 },
 	{ "check", check_command, "-", 1 },
 };
 
-static const char short_options[] = ":I:n:e:xjo:h";
+static const char short_options[] = ":I:n:e:xjo:as:h";
 static const struct option long_options[] = {
 	{ "interval", required_argument, NULL, 'I' },
 	{ "count", required_argument, NULL, 'n' },
@@ -36,6 +35,8 @@ static const struct option long_options[] = {
 	{ "csv", no_argument, NULL, 'x' },
 	{ "json", no_argument, NULL, 'j' },
 	{ "output", required_argument, NULL, 'o' },
+	{ "all", no_argument, NULL, 'a' },
+	{ "svg", required_argument, NULL, 's' },
 	{ "help", no_argument, NULL, 'h' },
 	{}
 };
@@ -52,16 +53,18 @@ static const char help[] =
 	"  iio-custom check DEVICE [-- COMMAND]        test the map with a drive or a command\n"
 	"  iio-custom --version\n"
 	"\n"
-	"A DEVICE is 0000:17:00.0, 17:00.0, nvme0n1, /dev/nvme0n1, eth0 or the like.\n"
+	"A DEVICE is 0000:17:00.0, 17:00.0, nvme0n1, eth0, md0, bond0, a path or the like.\n"
 	"\n"
 	"  -I, --interval MS       stat, top, export: milliseconds between samples\n"
-	"  -e, --directions LIST   stat, export: some of ib_write,ib_read,ob_write,ob_read\n"
+	"  -e, --directions LIST   stat, export: portable events, such as ib_write,ib_read\n"
 	"  -o, --output FILE       stat, export: where to write\n"
 	"  -n, --count N           stat: stop after N samples\n"
 	"  -x, --csv               stat: CSV\n"
-	"  -j, --json              stat: one JSON object a line\n"
+	"  -j, --json              stat, list: one JSON object a line\n"
+	"  -a, --all               stat: show idle on-die devices too\n"
+	"  -s, --svg FILE          stat: draw the rates over the run\n"
 	"\n"
-	"ib_write is a device writing to memory, as when a drive is read. More: man iio-custom\n";
+	"to_host is what a device sends, as when a drive is read. More: man iio-custom\n";
 
 static void print_and_exit(const char *text)
 {
@@ -81,21 +84,12 @@ static unsigned int parse_number(const char *what, const char *text, unsigned in
 	return number;
 }
 
-static unsigned int parse_directions(char *list)
+static void add_events(struct options *options, const char *list)
 {
-	unsigned int directions = 0;
+	char *before = options->events;
 
-	while (list) {
-		const char *name = strsep(&list, ",");
-		enum direction direction = 0;
-
-		while (strcasecmp(name, direction_names[direction])) {
-			if (++direction == NR_DIRECTIONS)
-				usage_error("'%s' is not a direction", printable(name));
-		}
-		directions |= 1 << direction;
-	}
-	return directions;
+	options->events = before ? new_text("%s,%s", before, list) : must(strdup(list));
+	free(before);
 }
 
 static void set_option(struct options *options, int letter)
@@ -110,10 +104,16 @@ static void set_option(struct options *options, int letter)
 		options->count = parse_number("the count", optarg, INT_MAX);
 		break;
 	case 'e':
-		options->directions |= parse_directions(optarg);
+		add_events(options, optarg);
 		break;
 	case 'o':
 		options->output = optarg;
+		break;
+	case 'a':
+		options->all = true;
+		break;
+	case 's':
+		options->svg = optarg;
 		break;
 	default:
 		if (options->format && options->format != format)
@@ -163,7 +163,6 @@ static struct options parse_options(const struct command *command, int argc, cha
 		usage_error("give a count or a command, not both");
 
 	options.operands = argv + optind;
-	options.directions = options.directions ?: ALL_DIRECTIONS;
 	return options;
 }
 

@@ -1,265 +1,413 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
-#include <sched.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "meter.h"
 #include "plan.h"
-#include "select.h"
 
-#define MAX_CPUS 8192
+/* How often to ask again for events that were refused */
+#define RETRY_NS (5 * NSEC_PER_SEC)
 
-/* A group that waits this long is kept off by something other than our own rotation. */
-#define STARVED_NS (500 * NSEC_PER_MSEC)
-
-struct group {
-	struct counter *leader, *tail;
-	size_t size;
-	int cpu;
-	__u64 enabled, running;
-	__u64 waited;		/* since it last ran */
+/* While the machine is surveyed anew */
+struct survey {
+	struct track **old;		/* NULL where a track has been taken over */
+	size_t nr_old;
+	bool needs_other_events;
 };
 
-static struct group *add_group(struct meter *meter, int cpu)
-{
-	struct group *group = &meter->groups[meter->nr_groups++];
-
-	*group = (struct group) { .cpu = cpu };
-	return group;
-}
-
-static void join(struct group *group, struct counter *counter)
-{
-	struct perf_event_attr attr = port_event(counter->port, counter->direction);
-
-	counter->fd = pmu_open(&attr, group->cpu, group->leader ? group->leader->fd : -1);
-	if (counter->fd < 0)
-		die_errno("cannot count port %s", counter->port->entry->address);
-	counter->value = 0;
-	counter->next = NULL;
-	*(group->leader ? &group->tail->next : &group->leader) = counter;
-	group->tail = counter;
-	group->size++;
-}
-
-static void open_counter(struct meter *meter, struct counter *counter)
-{
-	struct group *group = meter->groups, *end = group + meter->nr_groups;
-	int cpu = port_cpu(counter->port);
-
-	if (cpu < 0)
-		return;
-	while (group < end && memcmp(&group->leader->turn, &counter->turn, sizeof(counter->turn)))
-		group++;
-	join(group < end ? group : add_group(meter, cpu), counter);
-}
-
-static void add_counters(struct meter *meter, const struct port *port)
-{
-	for (enum direction direction = 0; direction < NR_DIRECTIONS; direction++) {
-		if (!(meter->directions & 1 << direction))
-			continue;
-		meter->counters[meter->nr_counters++] = (struct counter) {
-			.port = port,
-			.direction = direction,
-			.fd = -1,
-			.scale = pmu_scale(direction),
-		};
-	}
-}
-
+/* The file stays open, as this is asked at every sample. */
 static long count_uevents(void)
 {
-	return sysfs_number(0, "/sys/kernel/uevent_seqnum");
+	static int fd = -1;
+	char text[32] = "";
+
+	if (fd < 0)
+		fd = open("/sys/kernel/uevent_seqnum", O_RDONLY | O_CLOEXEC);
+	return pread(fd, text, sizeof(text) - 1, 0) > 0 ? atol(text) : 0;
 }
 
-/* A meter that knows what to count, and has opened nothing yet */
-static struct meter survey(char *const *devices, unsigned int directions, bool strict)
+/* Time in which a track had no devices: not counted, but nothing is to be estimated for it */
+static struct reading absence(__u64 ns)
 {
-	struct meter meter = {
-		.devices = devices, .directions = directions, .uevents = count_uevents(),
-	};
-	struct topology *topology = topology_read();
+	return (struct reading) { .enabled = ns, .covered = ns };
+}
 
-	select_ports(topology, devices, strict);
-	meter.topology = topology;
-	meter.counters = new_array(topology->nr_ports * NR_DIRECTIONS, sizeof(struct counter));
-	for (size_t i = 0; i < topology->nr_ports; i++) {
-		if (topology->ports[i]->selected)
-			add_counters(&meter, topology->ports[i]);
+static struct track *take_track(struct meter *meter, struct survey *survey, enum track_kind kind,
+				__u64 key)
+{
+	struct track *track = NULL;
+
+	for (size_t i = 0; i < survey->nr_old && !track; i++) {
+		if (survey->old[i] && survey->old[i]->kind == kind && survey->old[i]->key == key) {
+			track = survey->old[i];
+			survey->old[i] = NULL;
+		}
 	}
-	return meter;
+	if (!track) {
+		track = new_array(1, sizeof(*track) + meter->nr_quantities * sizeof(struct series));
+		track->kind = kind;
+		track->key = key;
+		for (size_t q = 0; q < meter->nr_quantities; q++)
+			track->series[q].total = absence(meter->elapsed);
+	}
+	survey->needs_other_events |= !track->is_present && kind != TRACK_SUM;
+	*append(meter->tracks, meter->nr_tracks) = track;
+	return track;
+}
+
+static bool counts_stacks(const struct meter *meter)
+{
+	for (size_t q = 0; q < meter->nr_quantities; q++) {
+		if (meter->quantities[q].is_per_stack)
+			return true;
+	}
+	return false;
+}
+
+/* @ports are the occupied ones of a stack. */
+static void track_stack(struct meter *meter, struct survey *survey, struct port *const *ports,
+			size_t count)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct port *port = ports[i];
+		struct track *track;
+
+		if (!port->selected)
+			continue;
+		any = true;
+		track = take_track(meter, survey, TRACK_PORT, port->entry->bdf);
+		survey->needs_other_events |= track->place.die != port->die ||
+					      track->place.box != port->box ||
+					      track->parts != port->parts;
+		track_show_port(track, port);
+	}
+	if (any && counts_stacks(meter))
+		track_show_stack(take_track(meter, survey, TRACK_STACK,
+					    (__u64)ports[0]->die << 32 | ports[0]->box),
+				 ports, count);
+}
+
+static bool is_on_stack(const struct port *port, struct place stack)
+{
+	return port->die == stack.die && port->box == stack.box;
+}
+
+static void track_selection(struct meter *meter, struct survey *survey)
+{
+	struct port **ports = meter->topology->ports;
+	size_t nr_ports = meter->topology->nr_ports;
+
+	for (size_t first = 0, end = 0; first < nr_ports; first = end) {
+		while (end < nr_ports && is_on_stack(ports[end], port_place(ports[first])))
+			end++;
+		track_stack(meter, survey, ports + first, end - first);
+	}
+	for (size_t i = 0; i < meter->selection.nr_choices; i++) {
+		const struct choice *choice = &meter->selection.choices[i];
+
+		if (choice->nr_ports > 1)
+			track_show_sum(take_track(meter, survey, TRACK_SUM, i), choice);
+	}
+}
+
+/* Brings the tracks in line with the selection. Returns true if the events no longer serve. */
+static bool update_tracks(struct meter *meter)
+{
+	struct survey survey = { .old = meter->tracks, .nr_old = meter->nr_tracks };
+
+	meter->tracks = NULL;
+	meter->nr_tracks = 0;
+	track_selection(meter, &survey);
+
+	for (size_t i = 0; i < survey.nr_old; i++) {
+		struct track *track = survey.old[i];
+
+		if (!track)
+			continue;
+		survey.needs_other_events |= track->is_present && track->kind != TRACK_SUM;
+		track->is_present = false;
+		*append(meter->tracks, meter->nr_tracks) = track;
+	}
+	free(survey.old);
+	warn_of_misses(&meter->selection);
+	return survey.needs_other_events;
+}
+
+/*
+ * The ports of a stack that are to have room. Those that are not ours count too, for the sake of
+ * other monitors, unless that would trade a sure count for a doubtful one.
+ */
+static unsigned int count_rivals(const struct meter *meter, struct place stack, bool spare_others)
+{
+	unsigned int count = 0;
+
+	for (size_t i = 0; i < meter->topology->nr_ports; i++) {
+		const struct port *port = meter->topology->ports[i];
+
+		count += is_on_stack(port, stack) && (port->selected || spare_others);
+	}
+	return count;
+}
+
+static bool has_counters(const struct track *track)
+{
+	return track->is_present && track->kind != TRACK_SUM;
+}
+
+/* Fills in the counters of @track from @next on, and returns the one after them. */
+static struct counter *add_counters(const struct meter *meter, struct track *track,
+				    const bool *runs_free, struct counter *next)
+{
+	for (size_t q = 0; q < meter->nr_quantities; q++) {
+		const struct quantity *quantity = &meter->quantities[q];
+		struct series *series = &track->series[q];
+
+		series->counters = next;
+		series->nr_counters = runs_free[q] ? 1 : quantity->nr_terms;
+		if (!track_has(track, quantity))
+			series->nr_counters = 0;
+		for (unsigned int i = 0; i < series->nr_counters; i++)
+			*next++ = (struct counter) {
+				.place = track->place,
+				.alias = runs_free[q] ? quantity->free_running : quantity->terms[i],
+				.is_free_running = runs_free[q],
+			};
+	}
+	return next;
 }
 
 static void open_counters(struct meter *meter)
 {
-	meter->groups = new_array(meter->nr_counters, sizeof(struct group));
-	meter->buffer = new_array(1, sizeof(*meter->buffer) + meter->nr_counters * sizeof(__u64));
+	bool *runs_free = new_array(meter->nr_quantities, sizeof(bool));
+	bool spare_others = free_running_is_confirmed();
+	const struct track *planned = NULL;
+	struct counter *next;
 
-	plan_turns(meter->counters, meter->nr_counters);
-	for (size_t i = 0; i < meter->nr_counters; i++)
-		open_counter(meter, &meter->counters[i]);
-	for (size_t i = 0; i < meter->nr_groups; i++)
-		pmu_enable(meter->groups[i].leader->fd);
+	next = new_array(meter->nr_tracks * meter->nr_quantities * MAX_TERMS, sizeof(*next));
+	meter->counters = next;
+	for (size_t i = 0; i < meter->nr_tracks && has_counters(meter->tracks[i]); i++) {
+		struct track *track = meter->tracks[i];
+
+		if (!planned || !is_on_stack(planned->port, track->place)) {
+			plan_stack(meter->quantities, meter->nr_quantities, track->place,
+				   count_rivals(meter, track->place, spare_others), runs_free);
+			planned = track;
+		}
+		next = add_counters(meter, track, runs_free, next);
+	}
+	free(runs_free);
+
+	plan_turns(meter->counters, next - meter->counters, meter->pin);
+	groups_open(&meter->groups, meter->counters, next - meter->counters);
+	meter->retry_at = now_ns() + RETRY_NS;
 }
 
-void meter_start(struct meter *meter, char *const *devices, unsigned int directions)
+static void close_counters(struct meter *meter)
 {
-	*meter = survey(devices, directions, true);
-	if (!meter->nr_counters)
-		die("no device is on a known port: 'iio-custom check DEVICE' finds a place");
+	groups_close(&meter->groups);
+	free(meter->counters);
+}
+
+/* Why a counter cannot count all the time, as far as that is known from the start; or NULL */
+static const char *find_obstacle(const struct counter *counter)
+{
+	if (counter->refusal)
+		return strerror(counter->refusal);
+	if (counter->fd < 0)
+		return "no CPU of its socket is online";
+	return counter->lost_pin ? "another program holds the counters of its stack" : NULL;
+}
+
+static void explain(struct meter *meter, struct track *track, size_t q)
+{
+	const char *name = meter->quantities[q].name, *obstacle = NULL;
+	struct series *series = &track->series[q];
+	bool takes_turns = false;
+	char label[LABEL_SIZE];
+
+	if (series->is_explained || !series->nr_counters)
+		return;
+	for (unsigned int i = 0; i < series->nr_counters; i++) {
+		obstacle = obstacle ?: find_obstacle(&series->counters[i]);
+		takes_turns |= meter->pin && counter_takes_turns(&series->counters[i]);
+	}
+	if (!obstacle && !takes_turns && meter->pin && series->last.running < series->last.enabled)
+		obstacle = "a CPU or device came or went, or another program wrote the counters";
+
+	if (obstacle)
+		warn_once("%s of %s is not counted all the time: %s", name,
+			  track_label(label, track), obstacle);
+	else if (takes_turns)
+		warn_once("%s takes turns on stack %u.%u, which has too few counters: %s", name,
+			  track->place.die, track->place.box,
+			  "for exact figures, name fewer of its devices or fewer events");
+	series->is_explained = obstacle || takes_turns;
+}
+
+static void explain_all(struct meter *meter)
+{
+	for (size_t i = 0; i < meter->nr_tracks && has_counters(meter->tracks[i]); i++) {
+		for (size_t q = 0; q < meter->nr_quantities; q++)
+			explain(meter, meter->tracks[i], q);
+	}
+}
+
+static const struct place *any_online_port(const struct topology *topology, struct place *place)
+{
+	for (size_t i = 0; i < topology->nr_ports; i++) {
+		*place = port_place(topology->ports[i]);
+		if (pmu_cpu(*place) >= 0)
+			return place;
+	}
+	return NULL;
+}
+
+void meter_start(struct meter *meter, char *const *devices, const char *events, bool pin)
+{
+	struct place port;
+
+	*meter = (struct meter) { .devices = devices, .pin = pin, .uevents = count_uevents() };
+	meter->topology = topology_read();
+	meter->selection = select_ports(meter->topology, devices, true);
+	meter->quantities = quantities_parse(events, any_online_port(meter->topology, &port),
+					     &meter->nr_quantities);
+	update_tracks(meter);
 	open_counters(meter);
+	meter->started_at = meter->groups.read_at;
+	explain_all(meter);
 }
 
-static void close_group(const struct group *group)
+void meter_require_ports(const struct meter *meter)
 {
-	for (const struct counter *counter = group->leader; counter; counter = counter->next)
-		close(counter->fd);
+	if (!meter->nr_tracks)
+		die("no device is on a known port: 'iio-custom check DEVICE' finds a place");
 }
 
 void meter_stop(struct meter *meter)
 {
-	for (size_t i = 0; i < meter->nr_groups; i++)
-		close_group(&meter->groups[i]);
+	close_counters(meter);
+	for (size_t i = 0; i < meter->nr_tracks; i++)
+		track_free(meter->tracks[i]);
+	free(meter->tracks);
+	free(meter->quantities);
+	selection_free(&meter->selection);
 	topology_free(meter->topology);
-	free(meter->counters);
-	free(meter->groups);
-	free(meter->buffer);
 }
 
-/* Whether the events of @meter are alive, and the ones that @fresh would open */
-static bool still_serves(const struct meter *meter, const struct meter *fresh)
+static struct reading add_up_counters(const struct series *series)
 {
-	if (meter->nr_counters != fresh->nr_counters)
-		return false;
-	for (size_t i = 0; i < meter->nr_counters; i++) {
-		const struct port *was = meter->counters[i].port, *is = fresh->counters[i].port;
+	struct reading sum = series->nr_counters ? series->counters[0].step : (struct reading) {};
 
-		if (!meter->counters[i].last.enabled || compare_places(was, is) ||
-		    was->entry->bdf != is->entry->bdf)
-			return false;
+	for (unsigned int i = 1; i < series->nr_counters; i++)
+		sum = reading_sum(&sum, &series->counters[i].step);
+	return sum;
+}
+
+static const struct reading *step_of(const struct meter *meter, const struct port *port, size_t q)
+{
+	struct track **track = meter->tracks;
+
+	while ((*track)->port != port)
+		track++;
+	return &(*track)->series[q].step;
+}
+
+/* A sum that lacks a member is unknown, not short. */
+static struct reading add_up_members(const struct meter *meter, const struct choice *choice,
+				     size_t q)
+{
+	struct reading sum = *step_of(meter, choice->ports[0], q);
+
+	for (size_t i = 1; i < choice->nr_ports; i++)
+		sum = reading_sum(&sum, step_of(meter, choice->ports[i], q));
+	return choice->is_whole ? sum : reading_of(0, sum.enabled, 0);
+}
+
+/* Adds to every series what it has been up to since the last call. */
+static void book_time(struct meter *meter, bool was_counting)
+{
+	__u64 passed = meter->groups.read_at - meter->started_at - meter->booked;
+
+	meter->booked += passed;
+	for (size_t i = 0; i < meter->nr_tracks; i++) {
+		struct track *track = meter->tracks[i];
+
+		for (size_t q = 0; q < meter->nr_quantities; q++) {
+			struct series *series = &track->series[q];
+
+			if (!track->is_present)
+				series->step = absence(passed);
+			else if (!was_counting)
+				series->step = reading_of(0, passed, 0);
+			else if (track->kind == TRACK_SUM)
+				series->step = add_up_members(meter, track->choice, q);
+			else
+				series->step = add_up_counters(series);
+			reading_extend(&series->pending, &series->step);
+		}
+	}
+}
+
+/* Returns true if the events no longer serve. */
+static bool survey_again(struct meter *meter)
+{
+	selection_free(&meter->selection);
+	topology_free(meter->topology);
+	meter->topology = topology_read();
+	meter->selection = select_ports(meter->topology, meter->devices, false);
+	return update_tracks(meter);
+}
+
+static bool a_die_has_returned(const struct meter *meter)
+{
+	for (size_t i = 0; i < meter->groups.nr_counters; i++) {
+		if (meter->counters[i].fd < 0 && pmu_cpu(meter->counters[i].place) >= 0)
+			return true;
+	}
+	return false;
+}
+
+static bool follow_changes(struct meter *meter)
+{
+	const struct groups *groups = &meter->groups;
+	bool reopen = groups->is_broken || (groups->has_refusals && now_ns() >= meter->retry_at);
+	long uevents = count_uevents();
+
+	if (!reopen && uevents == meter->uevents)
+		return false;
+	meter->uevents = uevents;
+	if (survey_again(meter) || reopen || a_die_has_returned(meter)) {
+		close_counters(meter);
+		open_counters(meter);
+		book_time(meter, false);
+		groups_move_close(groups);
 	}
 	return true;
 }
 
-void meter_follow_hotplug(struct meter *meter)
+bool meter_sample(struct meter *meter)
 {
-	struct meter old = *meter, fresh;
+	bool has_changed;
 
-	if (count_uevents() == meter->uevents)
-		return;
-	fresh = survey(meter->devices, meter->directions, false);
-	if (still_serves(meter, &fresh)) {
-		for (size_t i = 0; i < meter->nr_counters; i++)
-			meter->counters[i].port = fresh.counters[i].port;
-		meter->uevents = fresh.uevents;
-		meter->topology = fresh.topology;
-		fresh.topology = old.topology;
-		meter_stop(&fresh);
-		return;
-	}
-	*meter = fresh;
-	pmu_forget_cpus();
-	open_counters(meter);
-	meter_move_close(meter);
-	meter_stop(&old);
-}
+	groups_read(&meter->groups);
+	clock_gettime(CLOCK_REALTIME, &meter->sampled_at);
+	book_time(meter, true);
+	meter->elapsed = meter->booked;
+	for (size_t i = 0; i < meter->nr_tracks; i++) {
+		for (size_t q = 0; q < meter->nr_quantities; q++) {
+			struct series *series = &meter->tracks[i]->series[q];
 
-/* Someone else holds counters that one member needs. The other members should not wait too. */
-static void split_group(struct meter *meter, struct group *group)
-{
-	struct counter *counter = group->leader, *next;
-	int cpu = group->cpu;
-
-	close_group(group);
-	*group = (struct group) { .cpu = cpu };
-	for (; counter; counter = next) {
-		next = counter->next;
-		if (group->leader)
-			group = add_group(meter, cpu);
-		join(group, counter);
-		pmu_enable(counter->fd);
-	}
-}
-
-/*
- * The total weighs each interval by its length, not by how much of it was counted. Scaling
- * once at the end would be wrong whenever the share and the traffic both change.
- */
-static void add_interval(struct counter *counter, __u64 count, __u64 enabled, __u64 running)
-{
-	struct reading *last = &counter->last, *total = &counter->total;
-
-	*last = (struct reading) { .enabled = enabled, .running = running };
-	total->enabled += enabled;
-	total->running += running;
-	if (!running)
-		return;
-	last->bytes_per_second = count * counter->scale * NSEC_PER_SEC / running;
-	counter->known += enabled;
-	total->bytes_per_second += (last->bytes_per_second - total->bytes_per_second) * enabled /
-				   counter->known;
-}
-
-static void sample_group(struct group *group, struct group_values *now)
-{
-	ssize_t size = sizeof(*now) + group->size * sizeof(__u64);
-	const __u64 *value = now->values;
-	__u64 enabled, running;
-
-	/* The kernel breaks up a group when the last CPU of its die goes offline. */
-	if (read(group->leader->fd, now, size) != size) {
-		for (struct counter *counter = group->leader; counter; counter = counter->next)
-			counter->last = (struct reading) {};
-		return;
-	}
-	enabled = now->enabled - group->enabled;
-	running = now->running - group->running;
-	group->enabled = now->enabled;
-	group->running = now->running;
-	group->waited = running ? 0 : group->waited + enabled;
-
-	for (struct counter *counter = group->leader; counter; counter = counter->next, value++) {
-		add_interval(counter, *value - counter->value, enabled, running);
-		counter->value = *value;
-	}
-}
-
-void meter_sample(struct meter *meter)
-{
-	struct group *end = meter->groups + meter->nr_groups;
-
-	for (struct group *group = meter->groups; group < end; group++) {
-		sample_group(group, meter->buffer);
-		if (group->waited >= STARVED_NS && group->size > 1)
-			split_group(meter, group);
-	}
-}
-
-void meter_move_close(const struct meter *meter)
-{
-	static cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
-	cpu_set_t chosen[ARRAY_SIZE(allowed)] = {};
-	unsigned int reads = 0, most = 0;
-	int best = -1;
-
-	if (!CPU_COUNT_S(sizeof(allowed), allowed) &&
-	    sched_getaffinity(0, sizeof(allowed), allowed))
-		return;
-
-	/* The groups of a die are next to each other. */
-	for (size_t i = 0; i < meter->nr_groups; i++) {
-		int cpu = meter->groups[i].cpu;
-
-		reads = i && cpu == meter->groups[i - 1].cpu ? reads + 1 : 1;
-		if (reads > most && CPU_ISSET_S(cpu, sizeof(allowed), allowed)) {
-			most = reads;
-			best = cpu;
+			series->last = series->pending;
+			series->pending = (struct reading) {};
+			series->sum += series->last.running ? reading_amount(&series->last) : 0;
+			reading_extend(&series->total, &series->last);
 		}
 	}
-	if (best < 0)
-		return;
-	CPU_SET_S(best, sizeof(chosen), chosen);
-	sched_setaffinity(0, sizeof(chosen), chosen);
+	/* The time that this takes belongs to the next interval. */
+	has_changed = follow_changes(meter);
+	explain_all(meter);
+	return has_changed;
 }

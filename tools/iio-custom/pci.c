@@ -41,29 +41,13 @@ bool next_function_up(const char *path, const char **position, __u64 *bdf)
 	return false;
 }
 
-/* The bytes a second that a lane's line code leaves for packets */
-static double lane_capacity(double gigatransfers)
+char *driver_name(const char *address)
 {
-	double raw = gigatransfers * 1e9 / 8;
+	char *link = sysfs_link(PCI_DIR "/%s/driver", address);
+	char *name = link ? printable(basename(link)) : NULL;
 
-	if (gigatransfers < 8)
-		return raw * 8 / 10;
-	return gigatransfers < 64 ? raw * 128 / 130 : raw * 242 / 256;
-}
-
-struct link read_link(const char *address)
-{
-	long width = sysfs_number(0, PCI_DIR "/%s/current_link_width", address);
-	char *speed = sysfs_try_read(PCI_DIR "/%s/current_link_speed", address);
-	double gigatransfers = speed ? strtod(speed, NULL) : 0;
-	struct link link = {};
-
-	free(speed);
-	if (width && gigatransfers) {
-		snprintf(link.text, sizeof(link.text), "%g GT/s x%ld", gigatransfers, width);
-		link.capacity = width * lane_capacity(gigatransfers);
-	}
-	return link;
+	free(link);
+	return name;
 }
 
 char *product_name(const char *address)

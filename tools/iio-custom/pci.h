@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* PCI addresses, links and product names */
+/* PCI addresses, drivers and product names */
 #ifndef PCI_H
 #define PCI_H
 
@@ -7,11 +7,6 @@
 
 #define PCI_DIR		"/sys/bus/pci/devices"
 #define ADDRESS_SIZE	sizeof("ffffffff:ff:1f.7")
-
-struct link {
-	char text[32];		/* "16 GT/s x4"; empty for a device without a link */
-	double capacity;	/* bytes a second each way, before packet headers; or 0 */
-};
 
 /*
  * Parses [DOMAIN:]BUS:DEVICE.FUNCTION, up to a '/' or the end, into the layout of the bdf term.
@@ -25,8 +20,8 @@ int parse_address(const char *text, __u64 *bdf);
  */
 bool next_function_up(const char *path, const char **position, __u64 *bdf);
 
-/* The link of a port or device as it is now */
-struct link read_link(const char *address);
+/* NULL if none is bound */
+char *driver_name(const char *address);
 
 /* Vendor and product, printable */
 char *product_name(const char *address);

@@ -10,18 +10,7 @@
 
 #define MAX_DIES 64
 
-const char *const direction_names[NR_DIRECTIONS] = {
-	[IB_WRITE] = "ib_write",
-	[IB_READ] = "ib_read",
-	[OB_WRITE] = "ob_write",
-	[OB_READ] = "ob_read",
-};
-
-static struct alias {
-	__u64 config;
-	double scale;
-} aliases[NR_DIRECTIONS];
-
+static struct alias *aliases;
 static unsigned int pmu_type;
 static int die_cpus[MAX_DIES];
 static __u64 known_dies;
@@ -55,50 +44,80 @@ static __u64 config_field(const char *term)
 	return field;
 }
 
-static const struct alias *find_alias(enum direction direction)
+static __u64 encode(char *terms)
 {
-	struct alias *alias = &aliases[direction];
-	char *terms, *rest, *scale;
+	__u64 config = 0;
 
-	if (alias->scale)
-		return alias;
+	while (terms) {
+		char *value = strsep(&terms, ","), *term = strsep(&value, "=");
+		__u64 field;
 
-	terms = sysfs_read(PMU_DIR "/events/%s", direction_names[direction]);
-	for (rest = terms; rest;) {
-		char *value = strsep(&rest, ",");
-		__u64 field = config_field(strsep(&value, "="));
-
-		alias->config |= IIO_CUSTOM_PREP(field, value ? strtoull(value, NULL, 0) : 1);
+		/* The alias only demands a selector, and every event of ours has one. */
+		if (value && !strcmp(value, "?"))
+			continue;
+		field = config_field(term);
+		config |= IIO_CUSTOM_PREP(field, value ? strtoull(value, NULL, 0) : 1);
 	}
-	scale = sysfs_read(PMU_DIR "/events/%s.scale", direction_names[direction]);
-	alias->scale = strtod(scale, NULL);
-	free(scale);
+	return config;
+}
+
+struct alias *pmu_find_alias(const char *name)
+{
+	char *terms, *scale, *unit;
+	struct alias *alias;
+
+	for (alias = aliases; alias; alias = alias->next) {
+		if (!strcmp(alias->name, name))
+			return alias;
+	}
+	terms = sysfs_try_read(PMU_DIR "/events/%s", name);
+	if (!terms)
+		return NULL;
+	scale = sysfs_try_read(PMU_DIR "/events/%s.scale", name);
+	unit = sysfs_try_read(PMU_DIR "/events/%s.unit", name);
+
+	alias = new_array(1, sizeof(*alias));
+	*alias = (struct alias) {
+		.name = must(strdup(name)),
+		.config = encode(terms),
+		.scale = scale ? strtod(scale, NULL) : 1,
+		.is_bytes = unit && !strcmp(unit, "Bytes"),
+		.next = aliases,
+	};
+	aliases = alias;
 	free(terms);
+	free(scale);
+	free(unit);
 	return alias;
 }
 
-struct perf_event_attr pmu_event(enum direction direction)
+struct alias *pmu_alias(const char *name)
+{
+	struct alias *alias = pmu_find_alias(name);
+
+	if (!alias)
+		die("the module lacks the event %s: load the module of this command", name);
+	return alias;
+}
+
+struct perf_event_attr pmu_event(const struct alias *alias, struct place place)
 {
 	return (struct perf_event_attr) {
 		.type = pmu_type,
 		.size = PERF_ATTR_SIZE_VER1,
-		.config = find_alias(direction)->config,
+		.config = alias->config,
+		.config1 = place.bdf ? 0 : 1ULL << place.box,
+		.config2 = place.bdf,
 		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
 }
 
-double pmu_scale(enum direction direction)
-{
-	return find_alias(direction)->scale;
-}
-
-void pmu_select_parts(struct perf_event_attr *attr, unsigned int box, __u64 parts)
+void pmu_select_parts(struct perf_event_attr *attr, __u64 parts)
 {
 	__u64 field = config_field("ch_mask");
 
 	attr->config |= IIO_CUSTOM_PREP(field, parts);
-	attr->config1 |= IIO_CUSTOM_PREP(IIO_CUSTOM_STACK_MASK, 1ULL << box);
 }
 
 unsigned int pmu_nr_parts(void)
@@ -121,8 +140,9 @@ static int first_in_both(const char *a, const char *b)
 }
 
 /* A package may have several dies, and only the module knows how it numbers them. */
-int pmu_cpu(unsigned int die, unsigned int box)
+int pmu_cpu(struct place place)
 {
+	unsigned int die = place.die;
 	char *readers, *cpus;
 
 	if (die >= MAX_DIES)
@@ -131,7 +151,7 @@ int pmu_cpu(unsigned int die, unsigned int box)
 		return die_cpus[die];
 
 	readers = sysfs_read(PMU_DIR "/cpumask");
-	cpus = sysfs_read(PMU_DIR "/stacks/%u.%u/cpus", die, box);
+	cpus = sysfs_read(PMU_DIR "/stacks/%u.%u/cpus", die, place.box);
 	die_cpus[die] = first_in_both(readers, cpus);
 	known_dies |= 1ULL << die;
 	free(readers);
@@ -174,4 +194,19 @@ void pmu_enable(int leader)
 {
 	if (ioctl(leader, PERF_EVENT_IOC_ENABLE, 0))
 		die_errno("cannot start counting");
+}
+
+int pmu_try(const struct alias *alias, struct place place)
+{
+	struct perf_event_attr attr = pmu_event(alias, place);
+	int cpu = pmu_cpu(place), fd;
+
+	if (cpu < 0)
+		return -ENODEV;
+	attr.config2 |= IIO_CUSTOM_QUIET;
+	fd = pmu_open(&attr, cpu, -1);
+	if (fd < 0)
+		return -errno;
+	close(fd);
+	return 0;
 }

@@ -12,11 +12,25 @@
 #define PMU_DIR		ALL_PMUS_DIR "/" IIO_CUSTOM_PMU_NAME
 #define MODULE_DIR	"/sys/module/iio_custom"
 
-enum direction { IB_WRITE, IB_READ, OB_WRITE, OB_READ, NR_DIRECTIONS };
+/* An event of the PMU's events/ directory */
+struct alias {
+	char *name;
+	__u64 config;
+	double scale;
+	bool is_bytes;
 
-#define ALL_DIRECTIONS ((1U << NR_DIRECTIONS) - 1)
+	/* The planner's: aliases of one pool compete for its @room counters on each box. */
+	const struct alias *pool;
+	unsigned int room;
 
-extern const char *const direction_names[NR_DIRECTIONS];
+	struct alias *next;
+};
+
+/* What an event selects: the port of @bdf or, if that is 0, the whole box */
+struct place {
+	unsigned int die, box;
+	__u64 bdf;
+};
 
 /* What read() gives for a group that pmu_open() made */
 struct group_values {
@@ -30,16 +44,20 @@ struct group_values {
 void require_module(void);
 void require_pmu(void);
 
-/* The event that counts @direction everywhere, and its bytes per count */
-struct perf_event_attr pmu_event(enum direction direction);
-double pmu_scale(enum direction direction);
+/* NULL if this CPU has no such event */
+struct alias *pmu_find_alias(const char *name);
 
-/* Narrows @attr to the parts in @parts of one box; 0 means all its parts. */
-void pmu_select_parts(struct perf_event_attr *attr, unsigned int box, __u64 parts);
+/* For an event that every CPU has */
+struct alias *pmu_alias(const char *name);
+
+struct perf_event_attr pmu_event(const struct alias *alias, struct place place);
+
+/* Narrows the event of a box to the parts in @parts; 0 means all its parts. */
+void pmu_select_parts(struct perf_event_attr *attr, __u64 parts);
 unsigned int pmu_nr_parts(void);
 
-/* The CPU that reads a box; -1 if no CPU of its die is online */
-int pmu_cpu(unsigned int die, unsigned int box);
+/* The CPU that reads a place; -1 if no CPU of its die is online */
+int pmu_cpu(struct place place);
 void pmu_forget_cpus(void);
 
 /*
@@ -48,5 +66,8 @@ void pmu_forget_cpus(void);
  */
 int pmu_open(struct perf_event_attr *attr, int cpu, int leader);
 void pmu_enable(int leader);
+
+/* 0 if the PMU takes the event, else the negative errno of its refusal */
+int pmu_try(const struct alias *alias, struct place place);
 
 #endif /* PMU_H */

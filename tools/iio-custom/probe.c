@@ -15,13 +15,21 @@ struct snapshot {
 	__u64 time;
 };
 
-struct probe probe_of(enum direction direction, const struct stack *stack, __u64 parts)
+struct probe probe_at(const char *event, struct place place)
 {
-	struct probe probe = {
-		.attr = pmu_event(direction), .scale = pmu_scale(direction), .stack = stack,
-	};
+	const struct alias *alias = pmu_alias(event);
 
-	pmu_select_parts(&probe.attr, stack->box, parts);
+	return (struct probe) {
+		.attr = pmu_event(alias, place), .scale = alias->scale, .place = place,
+	};
+}
+
+struct probe probe_of(const char *event, const struct stack *stack, __u64 parts)
+{
+	struct place place = { .die = stack->die, .box = stack->box };
+	struct probe probe = probe_at(event, place);
+
+	pmu_select_parts(&probe.attr, parts);
 	return probe;
 }
 
@@ -43,17 +51,17 @@ static struct snapshot *take_snapshots(const struct probe *probes, size_t count)
 
 static void open_probe(struct probe *probe)
 {
-	int cpu = pmu_cpu(probe->stack->die, probe->stack->box);
+	int cpu = pmu_cpu(probe->place);
 
 	if (cpu < 0)
-		die("socket %u has a die with no CPU online: bring one up", probe->stack->socket);
+		die("die %u has no CPU online: bring one up and try again", probe->place.die);
 	/* An estimate would prove nothing. */
 	probe->attr.pinned = 1;
 	probe->fd = pmu_open(&probe->attr, cpu, -1);
 	if (probe->fd < 0 && errno == EBUSY)
 		die(COUNTERS_IN_USE);
 	if (probe->fd < 0)
-		die_errno("cannot count on stack %u.%u", probe->stack->die, probe->stack->box);
+		die_errno("cannot count on stack %u.%u", probe->place.die, probe->place.box);
 	pmu_enable(probe->fd);
 }
 

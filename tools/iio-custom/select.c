@@ -1,107 +1,172 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <limits.h>
 #include <string.h>
-#include <strings.h>
 
+#include "resolve.h"
 #include "select.h"
 
-/* A drive with several controllers has one name for as many devices. */
-#define MAX_MATCHES 8
+#define UNPLACED	"is on no known port: 'iio-custom check' finds its place"
+#define EMPTY		"is an empty slot: 'iio-custom list' shows the devices"
+#define STRAY		"is not a PCI device"
 
-struct matches {
-	struct device *devices[MAX_MATCHES];
-	size_t count;
-	const struct name *disk;	/* if one was named */
-};
-
-static void add_match(struct matches *matches, struct device *device)
+static void add_miss(struct selection *selection, const char *address, const char *names,
+		     const char *reason)
 {
-	if (matches->count < MAX_MATCHES)
-		matches->devices[matches->count++] = device;
-}
-
-/* This and the next two return NULL, or the rest of a sentence that starts with what was typed. */
-static const char *match_address(const struct topology *topology, __u64 bdf, bool has_domain,
-				 struct matches *matches)
-{
-	__u64 compared = has_domain ? IIO_CUSTOM_BDF : ~IIO_CUSTOM_BDF_DOMAIN;
-
-	for (size_t i = 0; i < topology->nr_devices; i++) {
-		if ((topology->devices[i].bdf & compared) == bdf)
-			add_match(matches, &topology->devices[i]);
+	for (size_t i = 0; i < selection->nr_misses; i++) {
+		if (!strcmp(selection->misses[i].address, address) &&
+		    !strcmp(selection->misses[i].names, names))
+			return;
 	}
-	if (matches->count > 1)
-		return "exists in several PCI domains: give the whole address, as 'lspci -D' does";
-	return NULL;
+	*append(selection->misses, selection->nr_misses) = (struct miss) {
+		.address = must(strdup(address)), .names = must(strdup(names)), .reason = reason,
+	};
 }
 
-static const char *match_name(const struct topology *topology, const char *text,
-			      struct matches *matches)
+static void add_port(struct choice *choice, struct port *port)
 {
-	const struct name *name, *found = NULL;
-	bool ambiguous = false;
+	for (size_t i = 0; i < choice->nr_ports; i++) {
+		if (choice->ports[i] == port)
+			return;
+	}
+	*append(choice->ports, choice->nr_ports) = port;
+	port->selected = true;
+}
 
-	for (name = topology->names; name && strcmp(name->text, text); name = name->next) {
-		if (strcasecmp(name->text, text))
+/* Returns NULL, or why one of @members cannot be counted. */
+static const char *add_members(struct selection *selection, struct choice *choice,
+			       const struct members *members)
+{
+	const char *problem = NULL;
+
+	for (size_t i = 0; i < members->nr_strays; i++) {
+		char *name = printable(members->strays[i]->text);
+
+		problem = STRAY;
+		add_miss(selection, "", name, problem);
+		free(name);
+	}
+	for (size_t i = 0; i < members->nr_devices; i++) {
+		struct device *device = members->devices[i];
+
+		device->is_named = true;
+		if (device->entry && device->entry->port) {
+			add_port(choice, device->entry->port);
 			continue;
-		ambiguous |= found && strcmp(found->text, name->text);
-		found = name;
+		}
+		problem = device->entry ? EMPTY : UNPLACED;
+		add_miss(selection, device->address, device->names ?: "", problem);
 	}
-	if (!name && ambiguous)
-		return "matches names that differ only in letter case: type one exactly";
-	found = name ?: found;
-	if (!found)
-		return NULL;
-
-	for (name = topology->names; name; name = name->next) {
-		struct device *device = device_of(topology, name);
-
-		if (!device || strcmp(name->text, found->whole_disk ?: found->text))
-			continue;
-		add_match(matches, device);
-		if (name->is_disk)
-			matches->disk = name;
-	}
-	return matches->count ? NULL : "is not a PCI device: name the drives or adapters under it";
-}
-
-static const char *match(const struct topology *topology, const char *typed,
-			 struct matches *matches)
-{
-	char resolved[PATH_MAX];
-	const char *problem;
-	int fields;
-	__u64 bdf;
-
-	/* Paths such as those of /dev/disk/by-id are links to the kernel's name. */
-	if (strchr(typed, '/'))
-		typed = basename(realpath(typed, resolved) ?: typed);
-
-	*matches = (struct matches) {};
-	fields = parse_address(typed, &bdf);
-	problem = fields ? match_address(topology, bdf, fields == 4, matches) :
-			   match_name(topology, typed, matches);
-	if (!problem && !matches->count)
-		return "is not a device of this machine: 'iio-custom list' shows them";
 	return problem;
+}
+
+/* Lists of names have spaces between them, and a path may hold one. */
+static char *one_word(const char *typed)
+{
+	char *text = printable(typed), *word = new_array(strlen(text) + 1, strlen("\\x20"));
+
+	for (char *c = text, *end = word; *c; c++)
+		end += sprintf(end, *c == ' ' ? "\\x%02x" : "%c", *c);
+	free(text);
+	return word;
+}
+
+static void choose(struct selection *selection, const struct topology *topology, const char *typed,
+		   bool strict)
+{
+	struct choice *choice = append(selection->choices, selection->nr_choices);
+	struct members members;
+	const char *problem = resolve(topology, typed, &members);
+
+	choice->name = one_word(typed);
+	if (problem)
+		add_miss(selection, "", choice->name, problem);
+	else
+		problem = add_members(selection, choice, &members);
+	if (strict && !choice->nr_ports)
+		die("'%s' %s", printable(typed), problem);
+	choice->is_whole = !problem;
+	members_free(&members);
+}
+
+static bool is_repeated(char *const *typed, size_t index)
+{
+	for (size_t i = 0; i < index; i++) {
+		if (!strcmp(typed[i], typed[index]))
+			return true;
+	}
+	return false;
+}
+
+struct selection select_ports(struct topology *topology, char *const *typed, bool strict)
+{
+	struct selection selection = {};
+
+	for (size_t i = 0; typed[i]; i++) {
+		if (!is_repeated(typed, i))
+			choose(&selection, topology, typed[i], strict);
+	}
+	if (*typed)
+		return selection;
+
+	for (size_t i = 0; i < topology->nr_ports; i++)
+		topology->ports[i]->selected = true;
+	for (size_t i = 0; i < topology->nr_devices; i++) {
+		const struct device *device = &topology->devices[i];
+
+		if (is_unplaced(device))
+			add_miss(&selection, device->address, device->names ?: "", UNPLACED);
+	}
+	return selection;
+}
+
+void selection_free(struct selection *selection)
+{
+	for (size_t i = 0; i < selection->nr_choices; i++) {
+		free(selection->choices[i].name);
+		free(selection->choices[i].ports);
+	}
+	for (size_t i = 0; i < selection->nr_misses; i++) {
+		free(selection->misses[i].address);
+		free(selection->misses[i].names);
+	}
+	free(selection->choices);
+	free(selection->misses);
+}
+
+void warn_of_misses(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->nr_misses; i++) {
+		const struct miss *miss = &selection->misses[i];
+
+		warn_once("not counted: %s%s%s %s", miss->address,
+			  *miss->address && *miss->names ? " " : "", miss->names, miss->reason);
+	}
+}
+
+static struct members resolve_one(const struct topology *topology, const char *typed)
+{
+	struct members members;
+	const char *problem = resolve(topology, typed, &members);
+
+	if (problem)
+		die("'%s' %s", printable(typed), problem);
+	if (members.nr_devices + members.nr_strays > 1)
+		die("'%s' has several paths or members: pick a device with one", printable(typed));
+	return members;
 }
 
 const struct device *find_device(const struct topology *topology, const char *typed)
 {
-	struct matches matches;
-	const char *problem = match(topology, typed, &matches);
+	struct members members = resolve_one(topology, typed);
+	const struct device *device = members.devices[0];
 
-	if (problem)
-		die("'%s' %s", printable(typed), problem);
-	if (matches.count > 1)
-		die("'%s' is several devices: pick one by its address", printable(typed));
-	return matches.devices[0];
+	members_free(&members);
+	return device;
 }
 
 static const struct name *any_disk(const struct topology *topology, const struct device *device)
 {
 	for (const struct name *name = topology->names; name; name = name->next) {
-		if (name->is_disk && name->bdf == device->bdf &&
+		if (name->class == BLOCK && device_of(topology, name) == device &&
 		    sysfs_number(0, "/sys/class/block/%s/size", name->text))
 			return name;
 	}
@@ -110,42 +175,13 @@ static const struct name *any_disk(const struct topology *topology, const struct
 
 const struct name *find_disk(const struct topology *topology, const char *typed)
 {
-	struct matches matches;
-	const char *problem = match(topology, typed, &matches);
-	const struct name *disk;
+	struct members members = resolve_one(topology, typed);
+	const struct name *disk = members.disk ?: any_disk(topology, members.devices[0]);
 
-	if (problem)
-		die("'%s' %s", printable(typed), problem);
-	disk = matches.disk ?: any_disk(topology, matches.devices[0]);
 	if (!disk)
 		die("'%s' is not a drive: add '-- COMMAND' to make it move data", printable(typed));
-	if (!match(topology, disk->text, &matches) && matches.count > 1)
-		die("'%s' can be read by several paths: pick a drive with one", printable(typed));
+	/* A controller has one path, but reads of its disk may take another. */
+	find_device(topology, disk->text);
+	members_free(&members);
 	return disk;
-}
-
-static const char *select_port(const struct device *device)
-{
-	if (!device->entry)
-		return "is on no known port: 'iio-custom check' finds its place";
-	if (!device->entry->port)
-		return "is an empty slot: 'iio-custom list' shows the devices";
-	device->entry->port->selected = true;
-	return NULL;
-}
-
-void select_ports(struct topology *topology, char *const *typed, bool strict)
-{
-	for (size_t i = 0; i < topology->nr_ports; i++)
-		topology->ports[i]->selected = !*typed;
-
-	for (; *typed; typed++) {
-		struct matches matches;
-		const char *problem = match(topology, *typed, &matches);
-
-		for (size_t i = 0; !problem && i < matches.count; i++)
-			problem = select_port(matches.devices[i]);
-		if (problem && strict)
-			die("'%s' %s", printable(*typed), problem);
-	}
 }

@@ -2,23 +2,12 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "link.h"
 #include "stack_map.h"
 
 char *current_stack_map(void)
 {
 	return sysfs_read(STACK_MAP_FILE);
-}
-
-/* The topmost function of the device's own domain: its root port, under a VMD too */
-static const char *root_port(const struct device *device)
-{
-	const char *position = NULL, *top = NULL;
-	__u64 bdf;
-
-	while (next_function_up(device->path, &position, &bdf) &&
-	       !((bdf ^ device->bdf) & IIO_CUSTOM_BDF_DOMAIN))
-		top = position;
-	return top;
 }
 
 static bool is_for_port(const char *item, const char *port)
@@ -44,8 +33,9 @@ static bool is_for_bus_or_box(const char *item, const char *root_bus, const stru
 
 char *fixed_stack_map(const struct device *device, const struct stack *stack, unsigned int part)
 {
+	struct route route = route_to(device);
 	/* An item for a nearer port would outrank one for the root port. */
-	const char *port = device->entry ? device->entry->address : root_port(device);
+	const char *port = device->entry ? device->entry->address : route.hops[0];
 	const char *root = strstr(device->path, "/pci") + strlen("/pci");
 	char *bus = must(strndup(root, strcspn(root, "/")));
 	bool move_bus = strcmp(bus, stack->root_bus);
@@ -66,8 +56,7 @@ char *fixed_stack_map(const struct device *device, const struct stack *stack, un
 	/* A root bus belongs to one stack, so this corrects the device's neighbours too. */
 	if (move_bus)
 		fprintf(out, "%s=%u.%u,", bus, stack->die, stack->box);
-	fprintf(out, "%.*s=%u.%u.%u", (int)strcspn(port, "/"), port, stack->die, stack->box,
-		part);
+	fprintf(out, "%s=%u.%u.%u", port, stack->die, stack->box, part);
 	fclose(out);
 
 	free(current);

@@ -1,28 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* iio-custom stat: samples until a count is reached, a command ends or a signal comes */
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include "chart.h"
 #include "child.h"
-#include "rows.h"
+#include "commands.h"
+#include "output.h"
+#include "records.h"
+#include "table.h"
 #include "ticker.h"
 
 #define DEFAULT_INTERVAL_MS	1000
 
 /* A total is sampled too, in silence, to follow changes in the share of time counted. */
 #define SILENT_INTERVAL_MS	250
-
-static FILE *open_output(const char *path)
-{
-	/* Large enough for a sample to be one write, on a terminal too */
-	static char buffer[1 << 16];
-	FILE *file = path ? fopen(path, "we") : stdout;
-
-	if (!file)
-		die_errno("cannot write %s", printable(path));
-	setvbuf(file, buffer, _IOFBF, sizeof(buffer));
-	return file;
-}
 
 static void warn_of_sharing(const struct topology *topology)
 {
@@ -36,21 +25,25 @@ static void warn_of_sharing(const struct topology *topology)
 }
 
 /* Returns true when an interval has passed, or false and sets @status when the run is over. */
-static bool wait_for_tick(pid_t child, int *status)
+static bool wait_for_tick(bool has_child, int *status)
 {
 	for (;;) {
 		siginfo_t cause;
-		int number = ticker_wait(&cause), how;
+		int number = ticker_wait(&cause), ended;
 
-		if (number == SIGALRM)
+		if (!number)
 			return true;
-		if (number != SIGCHLD && !child)
-			return false;
+		if (!has_child) {
+			if (number != SIGCHLD)
+				return false;
+			continue;
+		}
 		/* The terminal has sent its signals to the command too. */
 		if (number != SIGCHLD && cause.si_code != SI_KERNEL)
-			kill(child, number);
-		if (child && waitpid(child, &how, WNOHANG) == child) {
-			*status = shell_status(how);
+			child_signal(number);
+		ended = child_wait(WNOHANG);
+		if (ended >= 0) {
+			*status = ended;
 			return false;
 		}
 	}
@@ -59,33 +52,54 @@ static bool wait_for_tick(pid_t child, int *status)
 int stat_command(const struct options *options)
 {
 	bool total_only = options->command && !options->interval_ms, more = true;
-	int status = EXIT_SUCCESS;
+	bool is_table = options->format == FORMAT_TABLE, named = *options->operands;
 	struct meter meter;
-	struct rows rows;
-	pid_t child = 0;
+	struct table table = {
+		.meter = &meter,
+		.row_per_event = options->events,
+		.shows_idle = options->all || named,
+	};
+	struct records records = { .meter = &meter, .is_json = options->format == FORMAT_JSON };
+	int status = EXIT_SUCCESS;
+	struct chart *chart;
 	sigset_t mask;
-	__u64 start;
 	FILE *file;
 
-	meter_start(&meter, options->operands, options->directions);
-	start = now_ns();
+	meter_start(&meter, options->operands, options->events, named);
+	meter_require_ports(&meter);
 	ticker_start(total_only ? SILENT_INTERVAL_MS : options->interval_ms ?: DEFAULT_INTERVAL_MS,
 		     &mask);
-	if (*options->operands)
+	if (named)
 		warn_of_sharing(meter.topology);
-	file = open_output(options->output);
+	file = output_open(options->output);
+	table.file = file;
+	records.file = file;
+	chart = options->svg ? chart_start(&meter, options->svg, table.shows_idle) : NULL;
 
 	/* In this order, so that the command does not inherit our CPU */
 	if (options->command)
-		child = child_start(options->command, &mask);
-	meter_move_close(&meter);
-	rows_start(&rows, &meter, options->format, file);
+		child_start(options->command, &mask);
+	groups_move_close(&meter.groups);
+	if (is_table)
+		table_heading(&table);
+	else
+		records_heading(&records);
 
 	for (__u64 samples = 1; more; samples++) {
-		more = wait_for_tick(child, &status) && samples != options->count;
-		meter_sample(&meter);
-		if (!total_only || !more)
-			rows_print(&rows, now_ns() - start, total_only);
+		more = wait_for_tick(options->command, &status) && samples != options->count;
+		if (meter_sample(&meter))
+			records_forget_labels(&records);
+		if (chart)
+			chart_add(chart);
+		if (total_only && more)
+			continue;
+		if (is_table)
+			table_print(&table, total_only);
+		else
+			records_print(&records, total_only);
+		output_flush(file);
 	}
+	if (chart)
+		chart_finish(chart);
 	return status;
 }

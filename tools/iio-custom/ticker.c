@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/time.h>
+#include <errno.h>
 
 #include "ticker.h"
 #include "util.h"
 
 static sigset_t awaited;
+static __u64 interval, deadline;
+static bool told_to_stop;
 
 void ticker_start(unsigned int interval_ms, sigset_t *before)
 {
-	struct timeval interval = { interval_ms / 1000, interval_ms % 1000 * 1000 };
-	struct itimerval timer = { interval, interval };
 	struct sigaction hangup;
+	sigset_t blocked;
 
 	sigemptyset(&awaited);
-	sigaddset(&awaited, SIGALRM);
 	sigaddset(&awaited, SIGCHLD);
 	sigaddset(&awaited, SIGINT);
 	sigaddset(&awaited, SIGTERM);
@@ -22,16 +22,43 @@ void ticker_start(unsigned int interval_ms, sigset_t *before)
 		sigaddset(&awaited, SIGHUP);
 	signal(SIGCHLD, SIG_DFL);
 
-	if (sigprocmask(SIG_BLOCK, &awaited, before) || setitimer(ITIMER_REAL, &timer, NULL))
-		die_errno("cannot start a timer");
+	blocked = awaited;
+	sigaddset(&blocked, SIGPIPE);
+	sigaddset(&blocked, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &blocked, before);
+
+	interval = interval_ms * NSEC_PER_MSEC;
+	deadline = now_ns() + interval;
 }
 
+/* A signal comes before a tick, or it would never be seen while samples are late. */
 int ticker_wait(siginfo_t *cause)
 {
+	__u64 now, left;
 	int number;
 
 	do {
-		number = sigwaitinfo(&awaited, cause);
-	} while (number < 0);
-	return number;
+		now = now_ns();
+		left = deadline > now ? deadline - now : 0;
+		number = sigtimedwait(&awaited, cause, &(struct timespec) {
+			left / NSEC_PER_SEC, left % NSEC_PER_SEC
+		});
+	} while (number < 0 && errno == EINTR);
+
+	if (number > 0) {
+		told_to_stop |= number != SIGCHLD;
+		return number;
+	}
+	/* Ticks that were missed are dropped. */
+	deadline += ((now + left - deadline) / interval + 1) * interval;
+	return 0;
+}
+
+bool ticker_told_to_stop(void)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	return told_to_stop || sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT) ||
+	       sigismember(&pending, SIGHUP);
 }

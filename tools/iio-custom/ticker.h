@@ -4,11 +4,18 @@
 #define TICKER_H
 
 #include <signal.h>
+#include <stdbool.h>
 
-/* Blocks the signals that ticker_wait() reports. @before, if given, gets the old mask. */
+/*
+ * Blocks the signals that ticker_wait() reports, and those of a failed write, which then gives
+ * an error. @before, if given, gets the old mask.
+ */
 void ticker_start(unsigned int interval_ms, sigset_t *before);
 
-/* Returns SIGALRM when an interval has passed; else SIGCHLD, SIGHUP, SIGINT or SIGTERM. */
+/* Returns SIGCHLD, SIGHUP, SIGINT or SIGTERM if one has come; else 0 once the interval is over. */
 int ticker_wait(siginfo_t *cause);
+
+/* Whether a signal that asks to stop has ever come, reported or not */
+bool ticker_told_to_stop(void);
 
 #endif /* TICKER_H */

@@ -2,9 +2,11 @@
 /* iio-custom top: the ports by traffic, with bars against the capacity of their links */
 #include <curses.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "commands.h"
+#include "link.h"
 #include "meter.h"
 
 #define DEFAULT_INTERVAL_MS	1000
@@ -12,44 +14,40 @@
 #define HEADING_LINES		2
 
 /* Columns, each with the gap after it */
-#define RATE_WIDTH	11
-#define LINK_WIDTH	13
+#define RATE_WIDTH	12
+#define SOCKET_WIDTH	4
 #define SHARE_WIDTH	8
-#define MIN_BAR_WIDTH	9
+#define MIN_BAR_WIDTH	7
+#define MIN_NAME_WIDTH	8
 #define MAX_NAME_WIDTH	21
 
-enum flow { TO_HOST, TO_DEVICE, NR_FLOWS };
+#define SOCKET_SIZE	sizeof("4294967295")
 
-/* A write sends data the way of the request, and a read the other way. */
-static const enum flow flows[NR_DIRECTIONS] = {
-	[IB_WRITE] = TO_HOST,
-	[OB_READ] = TO_HOST,
-	[IB_READ] = TO_DEVICE,
-	[OB_WRITE] = TO_DEVICE,
-};
-
-static const char *const flow_titles[NR_FLOWS] = { "TO HOST", "TO DEVICE" };
+static const char *const titles[NR_DIRECTIONS] = { "TO HOST", "TO DEVICE" };
 
 enum color { GREEN = 1, YELLOW, RED };
 
 struct row {
 	char label[LABEL_SIZE];
 	char names[MAX_NAME_WIDTH];
-	struct link link;
-	double rate[NR_FLOWS];
-	bool missed[NR_FLOWS];	/* a direction of it was not counted */
-	double share;		/* the smallest of its directions */
+	char socket[SOCKET_SIZE];
+	char link[LINK_TEXT_SIZE + 1];
+	double capacity;
+	struct reading readings[NR_DIRECTIONS];
+	double rank;		/* the highest comes first */
 };
 
 /* The widths of the columns; 0 for one that is left out */
 struct columns {
-	int device, name, link, rate, bar, share;
+	int device, name, socket, link, rate, bar, share;
 };
 
 struct view {
 	struct row *rows;
-	int nr_rows;
+	int nr_rows, nr_ports, nr_misses;
 	int scrolled;
+	bool by_utilisation;
+	bool any_degraded;
 };
 
 static int clamp(int value, int low, int high)
@@ -59,40 +57,70 @@ static int clamp(int value, int low, int high)
 	return value < low ? low : value;
 }
 
-static int busiest_first(const void *left, const void *right)
+static double rate_of(const struct row *row, int direction)
 {
-	const struct row *a = left, *b = right;
-	double more = b->rate[TO_HOST] + b->rate[TO_DEVICE] - a->rate[TO_HOST] - a->rate[TO_DEVICE];
+	const struct reading *reading = &row->readings[direction];
 
-	return (more > 0) - (more < 0) ?: strcmp(a->label, b->label);
+	return reading_is_known(reading) ? reading_rate(reading) : 0;
 }
 
-static void fill_row(struct row *row, const struct counter counters[NR_DIRECTIONS])
+static int highest_first(const void *left, const void *right)
 {
-	port_label(row->label, counters->port);
-	port_names(row->names, sizeof(row->names), counters->port);
-	/* Each time, since a GPU slows its link down when idle */
-	row->link = port_link(counters->port);
-	row->share = 1;
+	const struct row *a = left, *b = right;
 
-	for (enum direction direction = 0; direction < NR_DIRECTIONS; direction++) {
-		const struct reading *reading = &counters[direction].last;
+	return (a->rank < b->rank) - (a->rank > b->rank) ?: strcmp(a->label, b->label);
+}
 
-		row->rate[flows[direction]] += reading->bytes_per_second;
-		row->missed[flows[direction]] |= !reading->running;
-		if (counted_share(reading) < row->share)
-			row->share = counted_share(reading);
+static void sort_rows(struct view *view)
+{
+	for (struct row *row = view->rows; row < view->rows + view->nr_rows; row++) {
+		double to_host = rate_of(row, TO_HOST), to_device = rate_of(row, TO_DEVICE);
+
+		if (view->by_utilisation)
+			row->rank = row->capacity ? MAX(to_host, to_device) / row->capacity : -1;
+		else
+			row->rank = to_host + to_device;
 	}
+	qsort(view->rows, view->nr_rows, sizeof(struct row), highest_first);
+}
+
+static void add_row(struct view *view, const struct track *track)
+{
+	struct row *row = &view->rows[view->nr_rows++];
+	struct bottleneck link;
+	bool is_degraded;
+
+	track_label(row->label, track);
+	track_names(row->names, sizeof(row->names), track);
+	for (int direction = 0; direction < NR_DIRECTIONS; direction++)
+		row->readings[direction] = track->series[direction].last;
+	if (track->kind != TRACK_PORT)
+		return;
+
+	/* Each time, since a GPU slows its link down when idle */
+	link = port_bottleneck(track->port);
+	is_degraded = port_is_degraded(track->port);
+	row->capacity = link.capacity;
+	snprintf(row->link, sizeof(row->link), "%s%s", link.text, is_degraded ? "!" : "");
+	snprintf(row->socket, sizeof(row->socket), "%u", track->socket);
+	view->any_degraded |= is_degraded;
+	view->nr_ports++;
 }
 
 static void fill_view(struct view *view, const struct meter *meter)
 {
 	free(view->rows);
-	view->nr_rows = meter->nr_counters / NR_DIRECTIONS;
-	view->rows = new_array(view->nr_rows, sizeof(struct row));
-	for (int i = 0; i < view->nr_rows; i++)
-		fill_row(&view->rows[i], &meter->counters[i * NR_DIRECTIONS]);
-	qsort(view->rows, view->nr_rows, sizeof(struct row), busiest_first);
+	*view = (struct view) {
+		.rows = new_array(meter->nr_tracks, sizeof(struct row)),
+		.nr_misses = meter->selection.nr_misses,
+		.scrolled = view->scrolled,
+		.by_utilisation = view->by_utilisation,
+	};
+	for (size_t i = 0; i < meter->nr_tracks; i++) {
+		if (meter->tracks[i]->is_present)
+			add_row(view, meter->tracks[i]);
+	}
+	sort_rows(view);
 }
 
 /* Returns @width if @count columns of it fit in @room, and takes them from there; else 0. */
@@ -107,21 +135,26 @@ static int claim(int *room, int count, int width)
 /* Hands out the terminal's width, to the most needed column first. */
 static struct columns fit_columns(const struct view *view)
 {
-	int device = strlen("DEVICE "), name = strlen("NAME "), room = COLS + 1;
+	int device = strlen("DEVICE "), name = MIN_NAME_WIDTH, link = strlen("LINK ");
 	struct columns columns;
+	int room = COLS + 1;
 
 	for (const struct row *row = view->rows; row < view->rows + view->nr_rows; row++) {
-		device = clamp(strlen(row->label) + 1, device, LABEL_SIZE);
-		name = clamp(strlen(row->names) + 1, name, MAX_NAME_WIDTH);
+		device = MAX(device, (int)strlen(row->label) + 1);
+		name = MAX(name, (int)strlen(row->names) + 1);
+		link = MAX(link, (int)strlen(row->link) + 1);
 	}
-	columns.rate = claim(&room, NR_FLOWS, RATE_WIDTH);
+	columns.rate = claim(&room, NR_DIRECTIONS, RATE_WIDTH);
 	columns.device = claim(&room, 1, clamp(room, 0, device));
-	columns.name = claim(&room, 1, name);
+	columns.name = claim(&room, 1, MIN_NAME_WIDTH);
+	columns.link = claim(&room, 1, link);
+	columns.bar = claim(&room, NR_DIRECTIONS, MIN_BAR_WIDTH);
+	columns.socket = claim(&room, 1, SOCKET_WIDTH);
+	if (columns.name)
+		columns.name += claim(&room, 1, MIN(room, name - MIN_NAME_WIDTH));
 	columns.share = claim(&room, 1, SHARE_WIDTH);
-	columns.bar = claim(&room, NR_FLOWS, MIN_BAR_WIDTH);
-	columns.link = claim(&room, 1, LINK_WIDTH);
 	if (columns.bar)
-		columns.bar += room / NR_FLOWS;
+		columns.bar += room / NR_DIRECTIONS;
 	return columns;
 }
 
@@ -140,7 +173,7 @@ static void draw_bar(int y, int x, int width, double load)
 	int filled = load < 0.001 ? 0 : clamp(load * inside + 0.999, 1, inside);
 	enum color color = load < 0.6 ? GREEN : load < 0.85 ? YELLOW : RED;
 	char percent[16];
-	int length = snprintf(percent, sizeof(percent), "%.0f%%", load * 100);
+	int length = snprintf(percent, sizeof(percent), "%.0f%%", MIN(load * 100, 999));
 
 	mvaddch(y, x, '[');
 	mvhline(y, x + 1, '|' | COLOR_PAIR(color), filled);
@@ -151,41 +184,58 @@ static void draw_bar(int y, int x, int width, double load)
 static void draw_row(int y, const struct columns *columns, const struct row *row)
 {
 	char text[RATE_SIZE];
+	double share = 1;
 	int x = 0;
 
 	/* In a narrow column, the end of an address says more than its domain. */
 	cell(y, &x, columns->device, false,
 	     row->label + clamp(strlen(row->label) + 1 - columns->device, 0, strlen(row->label)));
 	cell(y, &x, columns->name, false, row->names);
-	cell(y, &x, columns->link, false, row->link.text);
-	for (enum flow flow = 0; flow < NR_FLOWS; flow++) {
+	cell(y, &x, columns->socket, true, row->socket);
+	cell(y, &x, columns->link, false, row->link);
+	for (int direction = 0; direction < NR_DIRECTIONS; direction++) {
+		const struct reading *reading = &row->readings[direction];
+		bool is_known = reading_is_known(reading);
+
 		cell(y, &x, columns->rate, true,
-		     row->missed[flow] ? "-" : format_rate(text, row->rate[flow]));
-		if (columns->bar && row->link.capacity && !row->missed[flow])
-			draw_bar(y, x, columns->bar, row->rate[flow] / row->link.capacity);
+		     is_known ? reading_rate_text(text, reading, true) : "-");
+		if (columns->bar && row->capacity && is_known)
+			draw_bar(y, x, columns->bar, reading_rate(reading) / row->capacity);
 		x += columns->bar;
+		share = MIN(share, reading_share(reading));
 	}
-	snprintf(text, sizeof(text), "%d%%", (int)(row->share * 100));
+	snprintf(text, sizeof(text), "%d%%", (int)(share * 100));
 	cell(y, &x, columns->share, true, text);
 }
 
-static void draw_heading(const struct columns *columns, const struct view *view)
+static void draw_title(const struct view *view)
 {
-	char *title = new_text("iio-custom top   %d port%s   q quits%s", view->nr_rows,
-			       view->nr_rows == 1 ? "" : "s",
-			       view->nr_rows > LINES - HEADING_LINES ? ", arrows scroll" : "");
-	int x = 0;
+	move(0, 0);
+	printw("%d port%s by %s", view->nr_ports, view->nr_ports == 1 ? "" : "s",
+	       view->by_utilisation ? "utilisation" : "traffic");
+	if (view->nr_misses)
+		printw(", %d not counted", view->nr_misses);
+	if (view->any_degraded)
+		printw("   ! slow link");
+	printw("   s sorts, q quits%s",
+	       view->nr_rows > LINES - HEADING_LINES ? ", arrows scroll" : "");
+	/* On a narrow terminal, the title has run on into the next lines. */
+	move(1, 0);
+	clrtobot();
+}
 
-	mvaddnstr(0, 0, title, COLS);
-	free(title);
+static void draw_heading(const struct columns *columns)
+{
+	int x = 0;
 
 	attron(A_REVERSE);
 	mvhline(1, 0, ' ' | A_REVERSE, COLS);
 	cell(1, &x, columns->device, false, "DEVICE");
 	cell(1, &x, columns->name, false, "NAME");
+	cell(1, &x, columns->socket, true, "SKT");
 	cell(1, &x, columns->link, false, "LINK");
-	for (enum flow flow = 0; flow < NR_FLOWS; flow++) {
-		cell(1, &x, columns->rate, true, flow_titles[flow]);
+	for (int direction = 0; direction < NR_DIRECTIONS; direction++) {
+		cell(1, &x, columns->rate, true, titles[direction]);
 		x += columns->bar;
 	}
 	cell(1, &x, columns->share, true, "COUNTED");
@@ -199,7 +249,8 @@ static void draw(struct view *view)
 
 	view->scrolled = clamp(view->scrolled, 0, view->nr_rows - visible);
 	erase();
-	draw_heading(&columns, view);
+	draw_title(view);
+	draw_heading(&columns);
 	for (int i = 0; i < visible && view->scrolled + i < view->nr_rows; i++)
 		draw_row(HEADING_LINES + i, &columns, &view->rows[view->scrolled + i]);
 	refresh();
@@ -238,6 +289,11 @@ static bool interact(struct view *view, unsigned int interval_ms)
 		case 'q':
 		case 'Q':
 			return false;
+		case 's':
+		case 'S':
+			view->by_utilisation = !view->by_utilisation;
+			sort_rows(view);
+			break;
 		case KEY_UP:
 			view->scrolled--;
 			break;
@@ -265,10 +321,12 @@ int top_command(const struct options *options)
 	struct view view = {};
 	struct meter meter;
 
-	meter_start(&meter, options->operands, ALL_DIRECTIONS);
+	meter_start(&meter, options->operands, NULL, false);
+	meter_require_ports(&meter);
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
 		die("top needs a terminal: use 'iio-custom stat' in a pipe or a script");
-	meter_move_close(&meter);
+	groups_move_close(&meter.groups);
+	mute_warnings();
 	enter_screen();
 
 	fill_view(&view, &meter);
@@ -276,7 +334,6 @@ int top_command(const struct options *options)
 		interval_ms = options->interval_ms ?: DEFAULT_INTERVAL_MS;
 		meter_sample(&meter);
 		fill_view(&view, &meter);
-		meter_follow_hotplug(&meter);
 	}
 	free(view.rows);
 	meter_stop(&meter);

@@ -32,15 +32,6 @@ static int compare_stacks(const void *left, const void *right)
 	return order(a->die, b->die) ?: order(a->box, b->box);
 }
 
-/* Adds a zeroed element to an array that started empty, and returns the array. */
-static void *grow(void *array, size_t *count, size_t size)
-{
-	if (!(*count & (*count - 1)))
-		array = must(reallocarray(array, 2 * *count ?: 1, size));
-	memset(array + (*count)++ * size, 0, size);
-	return array;
-}
-
 struct device *device_at(const struct topology *topology, __u64 bdf)
 {
 	return bsearch(&bdf, topology->devices, topology->nr_devices, sizeof(struct device),
@@ -64,8 +55,7 @@ static void read_entries(struct topology *topology)
 		/* bdf=0 selects nothing. The chipset's devices stand for this port. */
 		if (!strcmp(address, "0000:00:00.0"))
 			continue;
-		topology->entries = grow(topology->entries, &topology->nr_entries, sizeof(*entry));
-		entry = &topology->entries[topology->nr_entries - 1];
+		entry = append(topology->entries, topology->nr_entries);
 		parse_address(address, &entry->bdf);
 		snprintf(entry->address, ADDRESS_SIZE, "%s", address);
 	}
@@ -84,8 +74,7 @@ static void read_devices(struct topology *topology)
 
 		if (!path)
 			continue;
-		topology->devices = grow(topology->devices, &topology->nr_devices, sizeof(*device));
-		device = &topology->devices[topology->nr_devices - 1];
+		device = append(topology->devices, topology->nr_devices);
 		device->path = path;
 		parse_address(address, &device->bdf);
 		snprintf(device->address, ADDRESS_SIZE, "%s", address);
@@ -164,6 +153,11 @@ static struct port *find_or_add_port(struct topology *topology, const struct map
 	return port;
 }
 
+static bool is_bridge(const struct device *device)
+{
+	return sysfs_number(0, PCI_DIR "/%s/class", device->address) >> 8 == PCI_CLASS_BRIDGE_PCI;
+}
+
 static void place_device(struct topology *topology, struct device *device)
 {
 	struct map_entry *entry;
@@ -171,8 +165,7 @@ static void place_device(struct topology *topology, struct device *device)
 	device->physical = physical_function(topology, device);
 	entry = nearest_entry(topology, device);
 	device->entry = entry;
-	if (!entry || sysfs_number(0, PCI_DIR "/%s/class", device->address) >> 8 ==
-		      PCI_CLASS_BRIDGE_PCI)
+	if (!entry || is_bridge(device))
 		return;
 
 	entry->port = entry->port ?: find_or_add_port(topology, entry);
@@ -187,11 +180,13 @@ static void place_device(struct topology *topology, struct device *device)
 
 static void describe_port(struct port *port)
 {
+	port->is_on_die = true;
 	for (const struct device *device = port->devices; device; device = device->next) {
 		/* Virtual functions come and go by the hundred, so their device stands for them. */
 		if (device->physical && device != port->devices)
 			continue;
 		port->nr_physical++;
+		port->is_on_die &= !device->names && device->entry->bdf == device->bdf;
 		append_word(&port->addresses, device->address);
 		if (device->names)
 			append_word(&port->names, device->names);
@@ -204,6 +199,7 @@ struct topology *topology_read(void)
 	struct topology *topology = new_array(1, sizeof(*topology));
 
 	require_pmu();
+	pmu_forget_cpus();
 	read_entries(topology);
 	read_devices(topology);
 	name_devices(topology);
@@ -235,6 +231,11 @@ void topology_free(struct topology *topology)
 	free(topology);
 }
 
+char *root_bus_of(struct place place)
+{
+	return sysfs_read(PMU_DIR "/stacks/%u.%u/root_bus", place.die, place.box);
+}
+
 struct stack *stacks_read(size_t *count)
 {
 	DIR *dir = opendir(PMU_DIR "/stacks");
@@ -243,8 +244,7 @@ struct stack *stacks_read(size_t *count)
 
 	*count = 0;
 	while ((name = next_entry(dir))) {
-		stacks = grow(stacks, count, sizeof(*stacks));
-		stacks[*count - 1] = (struct stack) {
+		*append(stacks, *count) = (struct stack) {
 			.socket = sysfs_number(0, PMU_DIR "/stacks/%s/socket", name),
 			.die = sysfs_number(0, PMU_DIR "/stacks/%s/die", name),
 			.box = sysfs_number(0, PMU_DIR "/stacks/%s/box", name),
@@ -258,32 +258,14 @@ struct stack *stacks_read(size_t *count)
 	return stacks;
 }
 
-struct perf_event_attr port_event(const struct port *port, enum direction direction)
+/* The CPU's own functions, of which there are hundreds, have no names and no bridge above. */
+bool is_unplaced(const struct device *device)
 {
-	struct perf_event_attr attr = pmu_event(direction);
+	const char *position = strrchr(device->path, '/') + 1;
+	__u64 bdf;
 
-	attr.config2 = port->entry->bdf;
-	return attr;
-}
-
-char *port_label(char label[LABEL_SIZE], const struct port *port)
-{
-	if (port->nr_physical > 1)
-		snprintf(label, LABEL_SIZE, "%s+%u", port->devices->address, port->nr_physical - 1);
-	else
-		snprintf(label, LABEL_SIZE, "%s", port->devices->address);
-	return label;
-}
-
-char *port_names(char *text, size_t size, const struct port *port)
-{
-	if ((size_t)snprintf(text, size, "%s", *port->names ? port->names : "-") >= size)
-		memcpy(text + size - sizeof("..."), "...", sizeof("..."));
-	return text;
-}
-
-struct link port_link(const struct port *port)
-{
-	/* The chipset's devices, for one: no link of theirs carries all the traffic. */
-	return port->has_several_entries ? (struct link) {} : read_link(port->entry->address);
+	if (device->entry || device->physical)
+		return false;
+	return device->names ||
+	       (next_function_up(device->path, &position, &bdf) && !is_bridge(device));
 }

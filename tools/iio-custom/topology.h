@@ -27,6 +27,7 @@ struct port {
 	unsigned int nr_physical;	/* those that are not virtual functions */
 	char *addresses, *names;	/* of those: printable, with spaces between */
 	bool has_several_entries;
+	bool is_on_die;			/* nothing on it has a name, or is behind a bridge */
 	bool selected;
 };
 
@@ -38,6 +39,7 @@ struct device {
 	struct map_entry *entry;	/* NULL if the map has no place for it */
 	struct device *next;		/* on the same port */
 	char *names;			/* printable, with spaces between; or NULL */
+	bool is_named;			/* by the user */
 };
 
 struct topology {
@@ -61,21 +63,15 @@ int compare_places(const struct port *a, const struct port *b);
 /* By die and box */
 struct stack *stacks_read(size_t *count);
 
-/* The event that counts one direction of a port */
-struct perf_event_attr port_event(const struct port *port, enum direction direction);
+/* The root bus of a box, or "unknown" */
+char *root_bus_of(struct place place);
 
-static inline int port_cpu(const struct port *port)
+/* Whether a device that has no place in the map is one that a user would miss */
+bool is_unplaced(const struct device *device);
+
+static inline struct place port_place(const struct port *port)
 {
-	return pmu_cpu(port->die, port->box);
+	return (struct place) { .die = port->die, .box = port->box, .bdf = port->entry->bdf };
 }
-
-/* "0000:17:00.0", or "0000:17:00.0+2" if two more devices share the port */
-#define LABEL_SIZE (ADDRESS_SIZE + sizeof("+4294967295"))
-char *port_label(char label[LABEL_SIZE], const struct port *port);
-
-/* The port's names, or "-", cut to @size with "..." */
-char *port_names(char *text, size_t size, const struct port *port);
-
-struct link port_link(const struct port *port);
 
 #endif /* TOPOLOGY_H */

@@ -19,6 +19,8 @@
 	va_end(arguments);					\
 } while (0)
 
+static bool is_muted;
+
 void *must(void *allocated)
 {
 	if (!allocated)
@@ -31,16 +33,30 @@ void *new_array(size_t count, size_t size)
 	return must(calloc(count ?: 1, size));
 }
 
+void *grow(void *array, size_t *count, size_t size)
+{
+	if (!(*count & (*count - 1)))
+		array = must(reallocarray(array, 2 * *count ?: 1, size));
+	memset(array + (*count)++ * size, 0, size);
+	return array;
+}
+
+static __printf(1, 0) char *expand(const char *format, va_list arguments)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
 char *new_text(const char *format, ...)
 {
 	va_list arguments;
 	char *text;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
+	text = expand(format, arguments);
 	va_end(arguments);
-	return must(text);
+	return text;
 }
 
 void append_word(char **list, const char *word)
@@ -64,16 +80,45 @@ char *printable(const char *text)
 	return copy;
 }
 
-char *format_rate(char text[RATE_SIZE], double bytes_per_second)
+char *format_rate(char text[RATE_SIZE], double per_second, bool bytes)
 {
-	static const char *const units[] = { " B/s", "kB/s", "MB/s", "GB/s", "TB/s" };
-	unsigned int unit = 0, tenths;
+	static const char prefixes[] = " kMGT";
+	unsigned int prefix = 0, tenths;
 
-	for (; bytes_per_second >= 999.95 && unit < ARRAY_SIZE(units) - 1; unit++)
-		bytes_per_second /= 1000;
-	tenths = bytes_per_second * 10 + 0.5;
-	snprintf(text, RATE_SIZE, "%u.%u %s", tenths / 10, tenths % 10, units[unit]);
+	for (; per_second >= 999.95 && prefixes[prefix + 1]; prefix++)
+		per_second /= 1000;
+	tenths = per_second * 10 + 0.5;
+	snprintf(text, RATE_SIZE, "%u.%u %c%s/s", tenths / 10, tenths % 10, prefixes[prefix],
+		 bytes ? "B" : "");
 	return text;
+}
+
+void warn_once(const char *format, ...)
+{
+	static char **said;
+	static size_t nr_said;
+	va_list arguments;
+	char *text;
+
+	if (is_muted)
+		return;
+	va_start(arguments, format);
+	text = expand(format, arguments);
+	va_end(arguments);
+
+	for (size_t i = 0; i < nr_said; i++) {
+		if (!strcmp(said[i], text)) {
+			free(text);
+			return;
+		}
+	}
+	*append(said, nr_said) = text;
+	warnx("%s", text);
+}
+
+void mute_warnings(void)
+{
+	is_muted = true;
 }
 
 void flush_or_die(FILE *file)

@@ -21,6 +21,19 @@
 
 void *must(void *allocated);
 void *new_array(size_t count, size_t size);
+
+/* Adds a zeroed element to an array that started empty, and returns the array. */
+void *grow(void *array, size_t *count, size_t size);
+
+/* The same for a variable; gives the new element. */
+#define append(array, count) ({					\
+	__typeof__(array) *_array = &(array);			\
+	size_t *_count = &(count);				\
+								\
+	*_array = grow(*_array, _count, sizeof(**_array));	\
+	*_array + *_count - 1;					\
+})
+
 __printf(1, 2) char *new_text(const char *format, ...);
 
 /* Adds @word to a list of words with spaces between, which starts as NULL */
@@ -29,9 +42,13 @@ void append_word(char **list, const char *word);
 /* A copy in which each byte outside printable ASCII is spelled \xNN */
 char *printable(const char *text);
 
-/* "12.3 MB/s", in powers of 1000 */
+/* "12.3 MB/s" or, if not @bytes, "12.3 M/s", in powers of 1000 */
 #define RATE_SIZE 32
-char *format_rate(char text[RATE_SIZE], double bytes_per_second);
+char *format_rate(char text[RATE_SIZE], double per_second, bool bytes);
+
+/* Like warnx(), but never says the same thing twice, and nothing after mute_warnings() */
+__printf(1, 2) void warn_once(const char *format, ...);
+void mute_warnings(void);
 
 void flush_or_die(FILE *file);
 __u64 now_ns(void);

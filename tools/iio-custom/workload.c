@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "child.h"
@@ -44,22 +43,20 @@ static void read_drive(const struct workload *drive)
 /* Its output goes to standard error, to keep it out of a report that will be sent on. */
 static void run_command(char **command)
 {
-	int report = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), how;
+	int report = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), status;
 	sigset_t mask;
-	pid_t child;
 
 	flush_or_die(stdout);
 	sigprocmask(SIG_BLOCK, NULL, &mask);
 	signal(SIGCHLD, SIG_DFL);
 	dup2(STDERR_FILENO, STDOUT_FILENO);
-	child = child_start(command, &mask);
+	child_start(command, &mask);
 	dup2(report, STDOUT_FILENO);
 	close(report);
 
-	if (waitpid(child, &how, 0) != child)
-		die_errno("cannot wait for '%s'", printable(command[0]));
-	if (shell_status(how))
-		die("'%s' failed with status %d", printable(command[0]), shell_status(how));
+	status = child_wait(0);
+	if (status)
+		die("'%s' failed with status %d", printable(command[0]), status);
 }
 
 void workload_run(const struct workload *workload)

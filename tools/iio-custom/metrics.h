@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The meter's figures in the text format of Prometheus */
+#ifndef METRICS_H
+#define METRICS_H
+
+#include "meter.h"
+
+void metrics_print(FILE *file, const struct meter *meter);
+
+#endif /* METRICS_H */
