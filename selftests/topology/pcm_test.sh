@@ -37,13 +37,14 @@ rows_of_module()
 	done < <(labctl devices drive)
 }
 
+# rows_of_pcm PROGRAM [SECONDS]
 rows_of_pcm()
 {
 	local table
 
 	table=$(mktemp)
 	modprobe msr
-	"$1" 1 -i=1 -root-port -csv="$table" >&2
+	"$1" "${2:-1}" -i=1 -root-port -csv="$table" >&2
 	awk -F , '$1 ~ /^Socket[0-9]/ && $5 {
 		split($3, name, " ")
 		print substr($1, 7), name[3], substr($4, 5, 1), $2 ~ /:/ ? $2 : "-", $5
@@ -51,7 +52,7 @@ rows_of_pcm()
 	rm "$table"
 }
 
-# Every load measures anew, on counters that pcm-iio programs 13 times a second.
+# Every load measures anew, on counters that pcm-iio keeps programming.
 reload_until()
 {
 	local loads=0
@@ -60,21 +61,23 @@ reload_until()
 		rmmod iio_custom
 		insmod "$IIO_CUSTOM_KO" aliases=none
 		loads=$((loads + 1))
-		sleep 0.1
+		sleep 0.4
 	done
 	echo "$loads loads"
 }
 
+# pcm-iio divides by the time that it meant to sleep, and any insmod can wake it 2 ms
+# late, even with measure=0. Over 4 seconds that is under 1% of an event's window.
 measuring_does_not_disturb_pcm()
 {
 	local alone beside i stop
 
 	start_traffic
-	mapfile -t alone < <(rows_of_pcm pcm-iio-trixie)
+	mapfile -t alone < <(rows_of_pcm pcm-iio-trixie 4)
 	stop=$(mktemp -u)
 	defer module_reload
 	reload_until "$stop" &
-	mapfile -t beside < <(rows_of_pcm pcm-iio-trixie)
+	mapfile -t beside < <(rows_of_pcm pcm-iio-trixie 4)
 	touch "$stop"
 	wait $!
 
