@@ -40,4 +40,5 @@ stat "{uncore_iio_*/$RAW/,uncore_iio_*/$READS/,uncore_iio_*/$OUT/}" \
 commands+=("stat -a --per-socket -e uncore_iio_*/$RAW/" "stat -C 0 -e uncore_iio_*/$RAW/"
 	   "stat -a -M memory_bandwidth_read" "stat -a -M io_bandwidth_write,memory_bandwidth_total"
 	   iostat)
-test_commands 15
+# perf 6.1 knows no patterns, which leaves it 12 commands.
+test_commands 12
