@@ -9,11 +9,12 @@ function row(name, value) {
 		print "extra=" value
 }
 
-# perf 7.3 labels a sum with any one of its PMUs, and moves the pattern among the terms.
-function without_the_pmu(event) {
+# perf 7.3 labels a sum with its pattern, or with any box and the pattern as a term.
+function without_the_box(event) {
 	if (event !~ /^iio_custom/) {
-		sub(/^[^\/]*\//, "", event)
-		sub(/^[^,]*\*[^,]*,/, "", event)
+		sub(/_[0-9]+\//, "/", event)
+		sub(/\/[^,]*\*[^,]*,/, "/", event)
+		gsub(/^uncore_|\*/, "", event)
 	}
 	return event
 }
@@ -32,9 +33,19 @@ NF >= 5 {
 	# With --per-socket, the socket and its number of CPUs come first.
 	skip = $1 ~ /^S[0-9]/ ? 2 : 0
 	place = skip ? $1 " " : ""
-	if ($(skip + 3) != "")
-		row(place without_the_pmu($(skip + 3)), $(skip + 1))
+	if ($(skip + 3) != "") {
+		label[++events] = place $(skip + 3)
+		count[events] = $(skip + 1)
+		bare[events] = place without_the_box($(skip + 3))
+		rows_of[bare[events]]++
+	}
 	# A metric that -M asked for
 	if ($NF ~ /bandwidth/)
 		row(place $NF, $(NF - 1))
+}
+
+# Where it prints a row for each box, only the label tells them apart: their order varies.
+END {
+	for (i = 1; i <= events; i++)
+		row(rows_of[bare[i]] > 1 ? label[i] : bare[i], count[i])
 }
