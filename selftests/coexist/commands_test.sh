@@ -41,4 +41,7 @@ commands+=("stat -a --per-socket -e uncore_iio_*/$RAW/" "stat -C 0 -e uncore_iio
 	   "stat -a -M memory_bandwidth_read" "stat -a -M io_bandwidth_write,memory_bandwidth_total"
 	   iostat)
 # perf 6.1 knows no patterns, which leaves it 12 commands.
-test_commands 12
+case $(perf version) in
+*' 6.1.'*) test_commands 12 ;;
+*) test_commands 15 ;;
+esac
