@@ -7,6 +7,8 @@
 #define COUNTER_BITS	48
 #define ACCESS_MMIO	BIT_ULL(62)
 #define ACCESS_PCI	BIT_ULL(63)
+/* Linux ignores this bit of an address in config space, and PCM insists on it. */
+#define PCI_ENABLE	BIT_ULL(31)
 
 static uint64_t address_of(const struct box *box)
 {
@@ -14,8 +16,8 @@ static uint64_t address_of(const struct box *box)
 
 	if (!function)
 		return box->base;
-	return (uint64_t)root_of(function)->segment << 28 | pci_dev_bus_num(function) << 20 |
-	       function->devfn << 12 | box->base;
+	return PCI_ENABLE | (uint64_t)root_of(function)->segment << 28 |
+	       pci_dev_bus_num(function) << 20 | function->devfn << 12 | box->base;
 }
 
 static void fill_table(int socket, uint64_t *table)
