@@ -148,6 +148,12 @@ static inline uint64_t lab_now(void)
 	return lab_call(LAB_CALL_NOW, (struct lab_event){}, 0, 0, 0);
 }
 
+/* Only under -icount: from now on, each access to an uncore MSR takes this much guest time. */
+static inline void lab_delay(uint64_t ns)
+{
+	lab_call(LAB_CALL_DELAY, (struct lab_event){}, ns, 0, 0);
+}
+
 /* Starts an empty record of the distinct writes to core PMU and uncore MSRs. */
 static inline void lab_record(void)
 {

@@ -25,6 +25,7 @@ static const char usage[] =
 "  tally TALLY [CPU]              accesses since power-on\n"
 "  accesses BDF|all ACCESS        the same for a function, or all below root ports\n"
 "  now                            guest time in nanoseconds\n"
+"  delay NS                       each uncore MSR access takes so long; needs --icount\n"
 "  record                         start recording writes to core PMU and uncore MSRs\n"
 "  writes                         list the distinct ones: CPU MSR VALUE\n"
 "  plug BDF | unplug BDF          then rescan the bus | first remove the device\n"
@@ -191,6 +192,11 @@ static void do_quiet(char **args)
 	lab_quiet();
 }
 
+static void do_delay(char **args)
+{
+	lab_delay(parse_number(args[0]));
+}
+
 static void do_total(char **args)
 {
 	printf("%lu\n", lab_total(parse_event(args)));
@@ -294,6 +300,7 @@ static const struct command {
 	{ "tally", 1, 2, do_tally },
 	{ "accesses", 2, 2, do_accesses },
 	{ "now", 0, 0, do_now },
+	{ "delay", 1, 1, do_delay },
 	{ "record", 0, 0, do_record },
 	{ "writes", 0, 0, do_writes },
 	{ "plug", 1, 1, do_plug },

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The model's side of control.h. */
 #include "model.h"
+#include "sysemu/cpu-timers.h"
 #include "exec/cpu_ldst.h"
 #include "hw/boards.h"
 
@@ -106,6 +107,14 @@ static int call_tally(struct call *call)
 static int call_now(struct call *call)
 {
 	call->result = clock_now();
+	return 0;
+}
+
+static int call_delay(struct call *call)
+{
+	if (!icount_enabled())
+		return -EOPNOTSUPP;
+	msr_set_delay(call->request.arg[0]);
 	return 0;
 }
 
@@ -217,6 +226,7 @@ static const struct handler {
 	[LAB_CALL_ACCESSES] = { call_accesses },
 	[LAB_CALL_PATH] = { call_path },
 	[LAB_CALL_EXPRESS] = { call_express },
+	[LAB_CALL_DELAY] = { call_delay },
 };
 
 static int dispatch(struct call *call)

@@ -6,6 +6,8 @@
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
 #include "sysemu/cpu-timers.h"
+#include "qemu/seqlock.h"
+#include "softmmu/timers-state.h"
 
 /* The machine files announce this rate in CPUID. */
 #define TSC_PER_NS 2
@@ -46,6 +48,12 @@ uint64_t clock_now(void)
 
 	latest = MAX(latest, qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL));
 	return latest;
+}
+
+/* Under -icount: time passes, but no instruction is counted. */
+void clock_skip(uint64_t ns)
+{
+	qatomic_add(&timers_state.qemu_icount_bias, ns);
 }
 
 /* QEMU passes the host's TSC on, whose rate the guest would have to measure under load. */

@@ -62,6 +62,7 @@ unsigned int socket_count(void);
 /* clock.c */
 
 uint64_t clock_now(void);
+void clock_skip(uint64_t ns);
 uint64_t clock_instructions(int cpu);
 void model_enter(void);
 void model_leave(void);
@@ -172,6 +173,7 @@ void core_count(int cpu, const struct lab_event *event, uint64_t amount);
 
 void msr_claim(struct box *box, uint32_t msr);
 uint64_t msr_tally(int cpu, enum lab_tally tally);
+void msr_set_delay(uint64_t ns);
 void msr_record_start(void);
 const struct lab_write *msr_recorded(uint64_t index);
 

@@ -26,6 +26,7 @@ static struct msr {
 } msrs[MAX_SOCKETS][MSR_LIMIT];
 
 static uint64_t tallies[MAX_CPUS][LAB_TALLIES];
+static uint64_t uncore_delay;
 static GPtrArray *record;
 static GHashTable *recorded;
 
@@ -42,6 +43,11 @@ void msr_claim(struct box *box, uint32_t number)
 uint64_t msr_tally(int cpu, enum lab_tally tally)
 {
 	return tally == LAB_INSTRUCTIONS ? clock_instructions(cpu) : tallies[cpu][tally];
+}
+
+void msr_set_delay(uint64_t ns)
+{
+	uncore_delay = ns;
 }
 
 void msr_record_start(void)
@@ -149,6 +155,8 @@ static bool access_msr(CPUX86State *env, bool write, uint64_t *value, uintptr_t 
 
 	model_enter();
 	tally_access(msr, number, write, *value);
+	if (msr->uncore)
+		clock_skip(uncore_delay);
 	if (write && (core || msr->uncore))
 		record_write(number, *value);
 	if (number == MSR_IA32_TSC)

@@ -108,6 +108,17 @@ drive() {
 	device lab-drive "id=$1" "serial=$1" "drive=disk-$1" "bus=$slot" "${@:2}"
 }
 
+# four_drives STACK FIRST_DEVICE_ID FIRST_SLOT STEP: on ports whose slots and parts are STEP apart.
+four_drives() {
+	local n
+
+	on "$1"
+	for n in 0 1 2 3; do
+		port "0$(($3 + n * $4))" $(($2 + n)) $((n * $4))
+		drive "in-$slot"
+	done
+}
+
 # nic NAME: all of a machine's are on one cable.
 nic() {
 	printf '%s\n' -netdev "hubport,id=net-$1,hubid=0"
