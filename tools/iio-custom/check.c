@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "locate.h"
+#include "prices.h"
 #include "report.h"
 #include "select.h"
 #include "stack_map.h"
@@ -180,6 +181,7 @@ int check_command(const struct options *options)
 	} else {
 		report_system();
 		report_map(topology);
+		report_prices();
 	}
 	puts("Please send this report to the maintainers of iio_custom.");
 	return passed ? EXIT_SUCCESS : EXIT_FAILURE;

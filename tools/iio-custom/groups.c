@@ -6,8 +6,6 @@
 
 #include "groups.h"
 
-#define MAX_CPUS 8192
-
 /* A group that waits this long is kept off by something other than our own rotation. */
 #define STARVED_NS (500 * NSEC_PER_MSEC)
 

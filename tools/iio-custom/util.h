@@ -15,6 +15,7 @@
 #define NSEC_PER_MSEC		1000000ULL
 #define NSEC_PER_SEC		1000000000ULL
 #define EXIT_USAGE		2
+#define MAX_CPUS		8192
 
 #define die(...)		errx(EXIT_FAILURE, __VA_ARGS__)
 #define die_errno(...)		err(EXIT_FAILURE, __VA_ARGS__)
