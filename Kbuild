@@ -7,12 +7,12 @@ iio_custom-y := $(addprefix module/, \
 	$(addprefix measure/, function.o signature.o locate.o pending.o) \
 	$(addprefix pmu/, fit.o open.o wildcard.o callbacks.o yield.o hotplug.o debugfs.o \
 		register.o spare.o iio_select.o iio_sysfs.o iio_pmu.o unit_pmu.o) \
-	$(addprefix sched/, total.o account.o queue.o pass.o change.o) \
+	$(addprefix sched/, total.o account.o queue.o doze.o pass.o change.o) \
 	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o iio_box.o unit_box.o \
 		free_box.o trial.o) \
 	$(addprefix lender/, find.o ask.o) \
 	$(addprefix topology/, machine.o buses.o discovery.o table.o measured.o map.o ports.o \
-		files.o sysfs.o stack_map.o survey.o) \
+		occupancy.o files.o sysfs.o stack_map.o survey.o) \
 	$(addprefix platforms/, cpus.o events.o units.o skx.o icx.o spr.o gnr.o) \
 	$(addprefix common/, names.o refuse.o text_file.o))
 

@@ -165,6 +165,24 @@ void iio_custom_counter_update(struct iio_custom_counter *counter, u64 now)
 	counter->late = local_clock() - now;
 }
 
+static void note_stop(struct iio_custom_counter *counter)
+{
+	counter->running = false;
+	counter->index = STOPPED_INDEX;
+	counter->box->nr_running--;
+}
+
+static void note_start(struct iio_custom_counter *counter, u64 now)
+{
+	counter->stamp = now;
+	counter->late = local_clock() - now;
+	counter->started_at = now;
+	counter->first_total = counter->total;
+	counter->is_proven = false;
+	counter->running = true;
+	counter->box->nr_running++;
+}
+
 static void stop_counter(struct iio_custom_counter *counter)
 {
 	struct iio_custom_box *box = counter->box;
@@ -173,9 +191,7 @@ static void stop_counter(struct iio_custom_counter *counter)
 		box->kind->stop(counter);
 	else
 		box->source->release(box, counter->inner);
-	counter->running = false;
-	counter->index = STOPPED_INDEX;
-	box->nr_running--;
+	note_stop(counter);
 }
 
 static bool start_counter(struct iio_custom_counter *counter, int index, u64 now)
@@ -195,11 +211,28 @@ static bool start_counter(struct iio_custom_counter *counter, int index, u64 now
 	counter->index = inner->hw.idx;
 	if (box->kind->started)
 		box->kind->started(counter, now);
-	counter->stamp = now;
-	counter->late = local_clock() - now;
-	counter->running = true;
-	box->nr_running++;
+	note_start(counter, now);
 	return true;
+}
+
+/* Starts @counter in place of an unused one on @index, without troubling the source. */
+static bool take_over_counter(struct iio_custom_counter *counter, int index, u64 now)
+{
+	struct iio_custom_box *box = counter->box;
+	struct iio_custom_counter *unused;
+
+	if (!box->kind->retarget || box->fault)
+		return false;
+	iio_custom_for_each_counter(unused, box) {
+		if (!unused->running || unused->users || unused->index != index)
+			continue;
+		swap(counter->inner, unused->inner);
+		note_stop(unused);
+		box->kind->retarget(counter);
+		note_start(counter, now);
+		return true;
+	}
+	return false;
 }
 
 /* Stops the counters that nobody uses among @indexes, a mask; any of them if it is 0. */
@@ -274,7 +307,7 @@ static int start_as_assigned(struct iio_custom_box *box, u64 now)
 	}
 	for (i = 0; i < wishes.count; i++) {
 		counter = wishes.counters[i];
-		if (counter->running)
+		if (counter->running || take_over_counter(counter, wishes.index[i], now))
 			continue;
 		stop_unused_counters(box, BIT(wishes.index[i]));
 		if (start_counter(counter, wishes.index[i], now))

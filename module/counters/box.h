@@ -27,11 +27,17 @@ struct iio_custom_counter {
 	u64 total;			/* never goes backwards */
 	u64 stamp;			/* the pass that last updated @total */
 	s64 late;			/* how long after @stamp that pass really got to it */
+	u64 started_at;
+	u64 first_total;		/* at that time */
+	bool is_proven;			/* a poll has read it, long after that time */
 
 	/* The hardware as we last saw it, where we read the MSRs ourselves */
 	int index;
 	u64 tag;			/* changes when the lender moves the counter */
 	u64 raw;
+	u64 read_at;
+	u64 step;			/* to @raw, from the read before */
+	u64 span;			/* the time between those */
 	u64 control;
 };
 
@@ -59,6 +65,8 @@ struct iio_custom_box_kind {
 					  const struct iio_custom_link *end, u64 now);
 	/* Called once the source has started @counter. */
 	void (*started)(struct iio_custom_counter *counter, u64 now);
+	/* Starts @counter on the hardware counter that its inner event holds already. */
+	void (*retarget)(struct iio_custom_counter *counter);
 	/* Gives @counter back in place of the source's release(). */
 	void (*stop)(struct iio_custom_counter *counter);
 	/* Catches up with the counters that the lender has moved. */
@@ -121,15 +129,17 @@ struct iio_custom_box {
 
 	enum iio_custom_fault fault;	/* voids what was counted since the last update */
 	u8 taken;			/* counters that are not ours to use */
+	const enum iio_custom_occupancy *occupancy;	/* of its stack, which may change; or NULL */
 
 	/* IIO only; see guard.c */
 	const struct iio_custom_layout *layout;
 	const struct iio_custom_constraint *constraints;
 	const struct iio_custom_box_registers *registers;
 	u64 range;			/* the largest value of a counter */
+	u64 readable;			/* the bits of a control that are known to read back */
 	bool thawed;
 	u8 next_check;
-	u64 trusted_until;
+	u64 checked_at;
 	u64 watched_at;
 	u64 controls_seen;
 	u64 quiet_at;			/* nonzero while we keep off the box */
@@ -149,6 +159,13 @@ static inline void iio_custom_box_rest(struct iio_custom_box *box)
 	box->nr_in_use = 0;
 	box->in_use[0] = NULL;
 	box->next_check = 0;
+}
+
+/* Whether a sample may take the counter's total as it stands. The polls still read it. */
+static inline bool iio_custom_counter_is_dormant(const struct iio_custom_counter *counter)
+{
+	return counter->total == counter->first_total && counter->is_proven &&
+	       READ_ONCE(*counter->box->occupancy) == IIO_CUSTOM_EMPTY;
 }
 
 int iio_custom_box_provide(struct iio_custom_box *box, unsigned int settings);

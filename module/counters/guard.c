@@ -19,6 +19,8 @@
 /* Users of the kernel's driver change controls too, and may never stop. */
 #define RETRY_NS	(30 * NSEC_PER_SEC)
 #define WATCH_NS	(50 * NSEC_PER_MSEC)
+/* One sample reads a box several times; one look at its controls serves them all. */
+#define SAMPLE_NS	NSEC_PER_MSEC
 
 static DEFINE_PER_CPU(u64, die_thawed_at);
 static u32 overwritten_stack;
@@ -44,13 +46,18 @@ static void guard_keep_in_range(struct iio_custom_counter *counter)
 static void guard_remember(struct iio_custom_counter *counter)
 {
 	struct hw_perf_event *hw = &counter->inner->hw;
+	struct iio_custom_box *box = counter->box;
+	u64 written = counter->setting.config | box->layout->enable;
 
 	counter->index = hw->idx;
 	counter->tag = hw->last_tag;
 	counter->raw = local64_read(&hw->prev_count);
 	guard_keep_in_range(counter);
+
 	/* Reserved bits need not read back as they were written. */
-	counter->control = native_rdmsrq(hw->config_base);
+	counter->control = written & ~box->readable ? native_rdmsrq(hw->config_base) : written;
+	if (counter->control == written)
+		box->readable |= written;
 }
 
 /* One write in a pass serves all the boxes of the die. */
@@ -86,6 +93,23 @@ void iio_custom_guard_start(struct iio_custom_counter *counter, u64 now)
 	wrmsrq(msr, native_rdmsrq(msr) & ~box->layout->freeze);
 	guard_thaw_die(box, now);
 	box->thawed = true;
+}
+
+/*
+ * A lender programs hw.config if it moves the counter. Reading the counter after the
+ * write keeps the old event's last counts, and so a busy port's bytes, from the new one.
+ */
+void iio_custom_guard_retarget(struct iio_custom_counter *counter)
+{
+	struct perf_event *inner = counter->inner;
+	struct hw_perf_event *hw = &inner->hw;
+
+	inner->attr.config = counter->setting.config;
+	hw->config = counter->setting.config;
+	wrmsrq(hw->config_base, hw->config | counter->box->layout->enable);
+	local64_set(&hw->prev_count, native_rdmsrq(hw->event_base));
+	local64_set(&inner->count, counter->total);
+	guard_remember(counter);
 }
 
 /* Gives the counter back. Sources write the control, which may be another program's by now. */
@@ -146,6 +170,34 @@ void iio_custom_guard_locate(struct iio_custom_box *box)
 			iio_custom_guard_follow(counter);
 }
 
+static void guard_check_control(struct iio_custom_counter *counter, u64 now)
+{
+	counter->box->checked_at = now;
+	if (native_rdmsrq(counter->inner->hw.config_base) != counter->control &&
+	    !iio_custom_counter_moved(counter))
+		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
+}
+
+/* Checks one control of the box, a different one each time. A reset wipes them all. */
+void iio_custom_guard_check_next(struct iio_custom_box *box, u64 now)
+{
+	struct iio_custom_counter *counter;
+
+	do {
+		counter = box->in_use[box->next_check++];
+		if (!counter)
+			box->next_check = 0;
+	} while (!counter || !counter->running);
+	guard_check_control(counter, now);
+}
+
+/* The counter has changed its pace, as it would if it had been given another event. */
+void iio_custom_guard_doubt(struct iio_custom_counter *counter, u64 now)
+{
+	if (now - counter->box->checked_at >= SAMPLE_NS)
+		guard_check_control(counter, now);
+}
+
 static void guard_check_counter(struct iio_custom_counter *counter)
 {
 	struct hw_perf_event *hw = &counter->inner->hw;
@@ -170,7 +222,7 @@ void iio_custom_guard_check_all(struct iio_custom_box *box, u64 now, bool freeze
 			guard_check_counter(counter);
 	if (freeze && native_rdmsrq(box->registers->box_control) & box->layout->freeze)
 		box->fault = IIO_CUSTOM_OVERWRITTEN;
-	box->trusted_until = now + IIO_CUSTOM_TRUST_NS;
+	box->checked_at = now;
 }
 
 /*
@@ -287,5 +339,5 @@ void iio_custom_guard_forget(struct iio_custom_box *box)
 {
 	box->taken = 0;
 	box->quiet_at = 0;
-	box->trusted_until = 0;
+	box->checked_at = 0;
 }

@@ -22,6 +22,7 @@ const struct iio_custom_box_kind iio_custom_iio_box = {
 	.lenders_are_alike	= true,
 	.read			= iio_box_read,
 	.started		= iio_custom_guard_start,
+	.retarget		= iio_custom_guard_retarget,
 	.stop			= iio_custom_guard_release,
 	.locate			= iio_custom_guard_locate,
 	.check			= iio_custom_guard_check_all,

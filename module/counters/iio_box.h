@@ -8,6 +8,19 @@
 /* A step that goes forwards and is too short to need a second look */
 #define IIO_CUSTOM_PLAIN_STEP	S32_MAX
 
+/* By more than a factor of two. An overflow can only make the answer arbitrary. */
+static __always_inline bool iio_custom_pace_has_changed(struct iio_custom_counter *counter,
+							u64 step, u64 now)
+{
+	u64 span = now - counter->read_at;
+	u64 pace = step * counter->span, before = counter->step * span;
+
+	counter->read_at = now;
+	counter->step = step;
+	counter->span = span;
+	return pace / 2 > before || before / 2 > pace;
+}
+
 static __always_inline void iio_custom_counter_read(struct iio_custom_counter *counter, u64 now)
 {
 	struct iio_custom_box *box = counter->box;
@@ -27,8 +40,10 @@ static __always_inline void iio_custom_counter_read(struct iio_custom_counter *c
 		iio_custom_guard_long_step(counter, step);
 
 	/* The control is read after the counter, so that it vouches for the value. */
-	if (now >= box->trusted_until)
-		iio_custom_guard_check_one(box, now);
+	if (unlikely(iio_custom_pace_has_changed(counter, step, now)))
+		iio_custom_guard_doubt(counter, now);
+	else if (unlikely(now - box->checked_at >= IIO_CUSTOM_TRUST_NS))
+		iio_custom_guard_check_next(box, now);
 }
 
 #endif /* IIO_CUSTOM_IIO_BOX_H */

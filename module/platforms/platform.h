@@ -42,6 +42,13 @@ enum iio_custom_stack_kind {
 	IIO_CUSTOM_LINK,
 };
 
+/* What there is on a stack that could move data */
+enum iio_custom_occupancy {
+	IIO_CUSTOM_OCCUPIED,		/* or not known to be otherwise */
+	IIO_CUSTOM_ONLY_ACCELERATORS,
+	IIO_CUSTOM_EMPTY,
+};
+
 /* The registers that tell which root bus a stack has */
 enum iio_custom_bus_registers {
 	IIO_CUSTOM_BUSES_IN_UBOX,

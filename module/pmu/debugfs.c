@@ -23,10 +23,10 @@ static void debugfs_show_queue(struct seq_file *file, struct list_head *queue)
 	list_for_each_entry(group, queue, queue) {
 		if (seq_has_overflowed(file))
 			return;
-		seq_printf(file, "group %s%s%s%s boxes %#llx last_turn %llu events",
+		seq_printf(file, "group %s%s%s%s%s boxes %#llx last_turn %llu events",
 			   group->placed ? "running" : "waiting", group->pinned ? " pinned" : "",
-			   group->mixed ? " mixed" : "", group->nice ? " nice" : "", group->boxes,
-			   group->last_turn);
+			   group->mixed ? " mixed" : "", group->nice ? " nice" : "",
+			   group->dozing ? " dozing" : "", group->boxes, group->last_turn);
 		iio_custom_for_each_member(member, group)
 			seq_printf(file, " %llu:%#llx", member->event->id,
 				   member->selection.setting.config);

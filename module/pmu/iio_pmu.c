@@ -16,6 +16,7 @@
 #include "register.h"
 #include "sched/pass.h"
 #include "topology/machine.h"
+#include "topology/occupancy.h"
 #include "wildcard.h"
 
 static struct iio_custom_aliases *aliases;
@@ -31,6 +32,7 @@ static int iio_add_box(struct iio_custom_die *die, unsigned int cpu, unsigned in
 	box->bit = IIO_CUSTOM_BOX_BIT(id);
 	box->kind = &iio_custom_iio_box;
 	box->source = &iio_custom_direct;
+	box->occupancy = &iio_custom_occupancy[box->die][id];
 	box->layout = iio_custom_layout();
 	box->constraints = iio_custom_machine.platform->constraints;
 	box->registers = &iio_custom_machine.registers[box->die][id];
@@ -57,6 +59,7 @@ static void iio_add_free_box(struct iio_custom_die *die, unsigned int cpu,
 	box->bit = stack->bit << IIO_CUSTOM_FREE_BOXES;
 	box->kind = &iio_custom_free_box;
 	box->source = &iio_custom_always_running;
+	box->occupancy = stack->occupancy;
 	box->layout = stack->layout;
 	box->range = GENMASK_ULL(registers->width - 1, 0);
 	box->free_running = registers;

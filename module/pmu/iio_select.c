@@ -5,8 +5,8 @@
 #include "iio_custom.h"
 #include "iio_select.h"
 
-#define COMMON_FIELDS	(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | IIO_CUSTOM_EDGE | \
-			 IIO_CUSTOM_INV | IIO_CUSTOM_THRESH | IIO_CUSTOM_FLAGS)
+#define CONDITIONS	(IIO_CUSTOM_EDGE | IIO_CUSTOM_INV | IIO_CUSTOM_THRESH)
+#define COMMON_FIELDS	(IIO_CUSTOM_EVENT | IIO_CUSTOM_UMASK | CONDITIONS | IIO_CUSTOM_FLAGS)
 
 static bool free_running_is_absent;
 
@@ -159,7 +159,8 @@ int iio_custom_iio_select(struct iio_custom_pmu *pmu, const struct perf_event_at
 	    attr->config2 & ~(IIO_CUSTOM_BDF | IIO_CUSTOM_QUIET))
 		return iio_custom_refuse(-EINVAL, "unknown config bits");
 
-	selection->may_be_wildcard = !(attr->config & IIO_CUSTOM_NAMED) && !attr->config1 && !bdf;
+	selection->all_stacks = !attr->config1 && !bdf;
+	selection->may_be_wildcard = selection->all_stacks && !(attr->config & IIO_CUSTOM_NAMED);
 	selection->nice = attr->config & IIO_CUSTOM_NICE;
 	selection->boxes = IIO_CUSTOM_STACK_MASK;
 	setting->config = attr->config & ~IIO_CUSTOM_FLAGS;
@@ -179,5 +180,10 @@ int iio_custom_iio_select(struct iio_custom_pmu *pmu, const struct perf_event_at
 		selection->boxes <<= IIO_CUSTOM_FREE_BOXES;
 	else
 		setting->allowed = allowed_counters(event, umask);
+
+	if (is_traffic(event) && !(attr->config & CONDITIONS)) {
+		selection->wide = *setting;
+		selection->wide.config |= in_ch_mask(GENMASK(layout->parts - 1, 0));
+	}
 	return err;
 }

@@ -31,6 +31,21 @@ static __always_inline void account_note_sum(struct iio_custom_request *member, 
 	member->ledger.sum = sum;
 }
 
+/* A register access is dear, and most stacks of a server are empty. */
+static struct iio_custom_reading account_read_all_stacks(struct iio_custom_request *member, u64 now)
+{
+	struct iio_custom_reading all = {};
+	struct iio_custom_link *link;
+
+	iio_custom_for_each_link(link, member) {
+		if (!iio_custom_counter_is_dormant(link->counter))
+			member->kind->read(link, link + 1, now);
+		all.sum += link->counter->total;
+		all.faults |= link->box->fault;
+	}
+	return all;
+}
+
 /* Notes what each member has gained. Returns whether all the counters were sound. */
 static bool account_collect(struct iio_custom_request *member, u64 now)
 {
@@ -39,7 +54,10 @@ static bool account_collect(struct iio_custom_request *member, u64 now)
 	do {
 		struct iio_custom_reading reading;
 
-		reading = member->kind->read(member->links, member->links_end, now);
+		if (member->selection.all_stacks)
+			reading = account_read_all_stacks(member, now);
+		else
+			reading = member->kind->read(member->links, member->links_end, now);
 		account_note_sum(member, reading.sum);
 		faults |= reading.faults;
 	} while ((member = member->next));
@@ -58,7 +76,9 @@ static noinline bool account_collect_iio(struct iio_custom_request *member, u64 
 		iio_custom_for_each_link(link, member) {
 			struct iio_custom_counter *counter = link->counter;
 
-			iio_custom_counter_read(counter, now);
+			if (!member->selection.all_stacks ||
+			    !iio_custom_counter_is_dormant(counter))
+				iio_custom_counter_read(counter, now);
 			sum += counter->total;
 			faults |= counter->box->fault;
 		}
@@ -95,11 +115,36 @@ static bool account_collect_in_pass(struct iio_custom_group *group, u64 now, u64
 	return !faults;
 }
 
+/* What a dozing group gains may be any port's, so it only ends the doze; see doze.c. */
+static noinline void account_book_doze(struct iio_custom_group *group, bool counted, u64 elapsed)
+{
+	struct iio_custom_request *member;
+	u64 ran = 0;
+
+	iio_custom_for_each_member(member, group)
+		group->moved |= counted && member->ledger.gained;
+	if (counted && !group->moved)
+		ran = div_u64(elapsed * group->turns, IIO_CUSTOM_TRIAL_TURNS);
+	else if (group->placed)
+		group->members->sched->stirred = true;
+
+	iio_custom_for_each_member(member, group) {
+		member->ledger.ran += ran;
+		member->ledger.lost += elapsed - ran;
+	}
+	group->stamp += elapsed;
+}
+
 /* A group has one running time, so a fault anywhere voids the stretch for all its members. */
 static void account_book(struct iio_custom_group *group, bool counted, u64 until)
 {
 	u64 elapsed = (s64)(until - group->stamp) > 0 ? until - group->stamp : 0;
 	struct iio_custom_request *member;
+
+	if (unlikely(group->dozing)) {
+		account_book_doze(group, counted, elapsed);
+		return;
+	}
 
 	iio_custom_for_each_member(member, group) {
 		/* A plain read leaves this for later. */
@@ -108,6 +153,7 @@ static void account_book(struct iio_custom_group *group, bool counted, u64 until
 		if (counted) {
 			member->ledger.counted += member->ledger.gained;
 			member->ledger.ran += elapsed;
+			group->moved |= member->ledger.gained;
 			continue;
 		}
 		member->ledger.lost += elapsed;
@@ -338,7 +384,7 @@ static noinline void account_read_in_full(struct iio_custom_request *request, bo
 	}
 	account_report(group->members, NULL, now, true);
 
-	group->plain = true;
+	group->plain = !group->dozing;
 	group->plain_at = changes;
 	iio_custom_for_each_member(member, group)
 		if (member->ledger.ran || account_needs_correction(member))

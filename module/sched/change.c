@@ -117,6 +117,7 @@ static bool change_place_at_once(struct iio_custom_sched *sched, struct iio_cust
 	bool has_rivals = !group->pinned && group->boxes & sched->contended;
 	u64 boxes = group->boxes | (has_rivals ? sched->contended : 0);
 
+	iio_custom_pass_wake(sched);
 	iio_custom_pass_displace_nice(sched);
 	if (!has_rivals && iio_custom_queue_place(group))
 		return true;

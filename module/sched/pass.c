@@ -6,6 +6,7 @@
 
 #include "account.h"
 #include "counters/guard.h"
+#include "doze.h"
 #include "pass.h"
 #include "queue.h"
 
@@ -23,22 +24,30 @@
 #define STRETCH_ONE	1024
 #define SQUARE_ONE	(STRETCH_ONE * STRETCH_ONE)
 
-static void pass_check_boxes(struct iio_custom_sched *sched, u64 boxes, bool poll)
+/* Each includes those before it. */
+enum pass_check {
+	CHECK_CONTROLS,
+	CHECK_FREEZE,
+	CHECK_POLL,
+};
+
+static void pass_check_boxes(struct iio_custom_sched *sched, u64 boxes, enum pass_check depth)
 {
+	/*
+	 * While Linux 6.2 to 6.11 reschedule one PMU they disable all, and that
+	 * makes the lender freeze its boxes.
+	 */
+	bool freeze = depth >= CHECK_FREEZE && !sched->rescheduling;
 	struct iio_custom_die *die = sched->die;
 	struct iio_custom_box *box;
 
 	if (!die || !die->boxes->kind->check_die)
 		return;
-	die->boxes->kind->check_die(die->boxes, die->nr_boxes, sched->now, poll);
+	die->boxes->kind->check_die(die->boxes, die->nr_boxes, sched->now, depth == CHECK_POLL);
 
-	/*
-	 * While Linux 6.2 to 6.11 reschedule one PMU they disable all, and that
-	 * makes the lender freeze its boxes.
-	 */
 	iio_custom_for_each_box(box, die) {
 		if (boxes & box->bit && box->nr_running && box->kind->check)
-			box->kind->check(box, sched->now, !sched->rescheduling);
+			box->kind->check(box, sched->now, freeze);
 		if (unlikely(box->taken))
 			iio_custom_guard_watch(box, sched->now);
 	}
@@ -50,7 +59,18 @@ static void pass_check_boxes(struct iio_custom_sched *sched, u64 boxes, bool pol
  */
 void iio_custom_pass_check(struct iio_custom_sched *sched, u64 boxes)
 {
-	pass_check_boxes(sched, boxes, false);
+	pass_check_boxes(sched, boxes, CHECK_FREEZE);
+}
+
+/* Any change may alter the shares, so it ends all dozing and the trial for that. */
+void iio_custom_pass_wake(struct iio_custom_sched *sched)
+{
+	sched->turns = 0;
+	sched->stirred = false;
+	if (!sched->dozing)
+		return;
+	iio_custom_pass_check(sched, sched->dozing);
+	iio_custom_doze_end(sched);
 }
 
 static void pass_clear_boxes(struct iio_custom_sched *sched, u64 boxes)
@@ -117,7 +137,12 @@ void iio_custom_pass_displace_nice(struct iio_custom_sched *sched)
 	iio_custom_queue_take_off(&sched->nice, boxes);
 }
 
-/* Returns the period that the timer now needs, or 0. */
+static u64 die_turn_ns(const struct iio_custom_die *die)
+{
+	return min_t(u64, READ_ONCE(die->pmu->hrtimer_interval_ms) * NSEC_PER_MSEC, POLL_NS);
+}
+
+/* Returns the period that turns and polls now need, or 0. */
 static u64 pass_run(struct iio_custom_sched *sched)
 {
 	struct iio_custom_die *die = sched->die;
@@ -142,6 +167,8 @@ static u64 pass_run(struct iio_custom_sched *sched)
 		pass_rest_boxes(die);
 		return 0;
 	}
+	/* Dozing groups keep their spare counters, or others could change their shares unseen. */
+	vacated &= ~sched->dozing;
 	iio_custom_for_each_box(box, die)
 		if (vacated & box->bit)
 			iio_custom_box_sweep(box);
@@ -149,7 +176,7 @@ static u64 pass_run(struct iio_custom_sched *sched)
 		return POLL_NS;
 
 	pass_rotate_mixed_groups(sched);
-	return min_t(u64, READ_ONCE(die->pmu->hrtimer_interval_ms) * NSEC_PER_MSEC, POLL_NS);
+	return die_turn_ns(die);
 }
 
 static void die_set_timer(struct iio_custom_die *die, u64 period, u64 now)
@@ -170,8 +197,10 @@ static void die_set_timer(struct iio_custom_die *die, u64 period, u64 now)
 /* In place of iio_custom_pass_leave() */
 void iio_custom_pass_finish(struct iio_custom_sched *sched)
 {
-	u64 period = pass_run(sched);
+	u64 period;
 
+	iio_custom_pass_wake(sched);
+	period = pass_run(sched);
 	if (sched->die)
 		die_set_timer(sched->die, period, sched->now);
 	iio_custom_pass_leave(sched);
@@ -198,8 +227,8 @@ static ktime_t die_next_turn(struct iio_custom_die *die, s64 pass_ns)
 	u64 turn, square;
 
 	die->pass_ns += (capped - die->pass_ns) / 16;
-	if (die->period == POLL_NS)
-		return ns_to_ktime(POLL_NS);
+	if (die->period == POLL_NS || !die->sched->contended)
+		return ns_to_ktime(die->period);
 
 	if (!die->turns_left--) {
 		die->turns_left = EQUAL_TURNS - 1;
@@ -210,26 +239,58 @@ static ktime_t die_next_turn(struct iio_custom_die *die, s64 pass_ns)
 	return ns_to_ktime(min_t(u64, turn * die->stretch / STRETCH_ONE, POLL_NS));
 }
 
+static void pass_poll(struct iio_custom_sched *sched)
+{
+	struct iio_custom_counter *counter;
+	struct iio_custom_box *box;
+
+	sched->die->polled_at = sched->now;
+	pass_check_boxes(sched, IIO_CUSTOM_ALL_BOXES, CHECK_POLL);
+	pass_settle_placed(&sched->rigid);
+	pass_settle_placed(&sched->flexible);
+	pass_settle_placed(&sched->nice);
+
+	iio_custom_for_each_box(box, sched->die)
+		iio_custom_for_each_counter(counter, box)
+			counter->is_proven = sched->now - counter->started_at >= POLL_NS / 2;
+}
+
+static void pass_end_turns(struct iio_custom_sched *sched, bool checked)
+{
+	u64 drowsy = iio_custom_doze_count_turn(sched), boxes = sched->contended | drowsy;
+
+	if (!checked)
+		pass_check_boxes(sched, boxes,
+				 sched->die->turns_left ? CHECK_CONTROLS : CHECK_FREEZE);
+
+	/* Other users may have left too. */
+	sched->vacated |= boxes;
+	iio_custom_queue_end_turns(sched, boxes);
+	iio_custom_doze_begin(sched, drowsy);
+}
+
 static enum hrtimer_restart die_tick(struct iio_custom_die *die)
 {
 	struct iio_custom_sched *sched = die->sched;
+	u64 watch = U64_MAX;
+	bool poll;
 
 	iio_custom_pass_enter(sched);
-	if (die->period == POLL_NS || sched->now - die->polled_at >= POLL_NS) {
-		die->polled_at = sched->now;
-		pass_check_boxes(sched, IIO_CUSTOM_ALL_BOXES, true);
-		pass_settle_placed(&sched->rigid);
-		pass_settle_placed(&sched->flexible);
-		pass_settle_placed(&sched->nice);
-	} else {
-		iio_custom_pass_check(sched, sched->contended);
-	}
+	poll = die->period == POLL_NS || sched->now - die->polled_at >= POLL_NS;
+	if (poll)
+		pass_poll(sched);
 	iio_custom_queue_split_orphans(sched);
 
-	/* Other users may have left too. */
-	sched->vacated |= sched->contended;
-	iio_custom_queue_end_turns(sched, sched->contended);
+	if (sched->dozing)
+		watch = iio_custom_doze_watch(sched, die_turn_ns(die));
+	if (sched->stirred || sched->contended & sched->dozing)
+		iio_custom_pass_wake(sched);
+	if (sched->contended)
+		pass_end_turns(sched, poll);
+
 	die->period = pass_run(sched);
+	if (sched->dozing)
+		die->period = min(die->period, watch < U64_MAX ? watch : die_turn_ns(die));
 	iio_custom_pass_leave(sched);
 
 	if (!die->period)

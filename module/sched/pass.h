@@ -22,6 +22,7 @@ static inline void iio_custom_pass_leave(struct iio_custom_sched *sched)
 }
 
 void iio_custom_pass_check(struct iio_custom_sched *sched, u64 boxes);
+void iio_custom_pass_wake(struct iio_custom_sched *sched);
 void iio_custom_pass_displace_nice(struct iio_custom_sched *sched);
 void iio_custom_pass_recover(struct iio_custom_sched *sched);
 void iio_custom_pass_finish(struct iio_custom_sched *sched);

@@ -55,7 +55,10 @@ static bool group_reserve(struct iio_custom_group *group, u64 now)
 
 	iio_custom_for_each_member(member, group) {
 		iio_custom_for_each_link(link, member) {
-			link->counter = iio_custom_box_reserve(link->box, link->setting, now);
+			const struct iio_custom_setting *setting =
+				group->dozing ? &member->selection.wide : link->setting;
+
+			link->counter = iio_custom_box_reserve(link->box, setting, now);
 			if (!link->counter)
 				return false;
 		}
@@ -227,6 +230,7 @@ struct iio_custom_group *iio_custom_queue_join(struct iio_custom_request *member
 		group->nice &= member->selection.nice;
 	group->placed = false;
 	group->plain = false;
+	group->dozing = false;
 	group->joined_at = members->sched->now;
 	group->stamp = members->sched->now;
 	group->charged = 0;
@@ -279,6 +283,7 @@ static void group_split(struct iio_custom_group *group)
 
 	iio_custom_queue_end_turn(group);
 	list_del(&group->queue);
+	sched_of(group)->stirred = true;
 	for (; member; member = next) {
 		next = member->next;
 		member->next = NULL;

@@ -17,6 +17,9 @@
 
 #include "counters/box.h"
 
+/* Whole rounds of 2 to 6 or 8 groups, and about a second */
+#define IIO_CUSTOM_TRIAL_TURNS	240
+
 struct iio_custom_request;
 struct iio_custom_total;
 
@@ -68,6 +71,12 @@ struct iio_custom_sched {
 	u64 vacated;			/* boxes where a counter may have no user */
 	u64 refills_until;		/* the core's rotation emptied the queue, and may fill it */
 
+	/* See doze.c */
+	u64 dozing;			/* boxes of the groups that doze */
+	bool stirred;			/* one of those must wake */
+	unsigned int turns;		/* of the trial that is under way */
+	u64 trial_began;
+
 	/* Requests, by their @change */
 	struct list_head arriving;	/* added by the core in this transaction */
 	struct list_head leaving;	/* removed by the core, which may add them back at once */
@@ -99,6 +108,12 @@ struct iio_custom_group {
 	u64 charged;			/* the running time taken from a software leader */
 	bool plain;			/* the ledgers are empty, and no total was uneven... */
 	int plain_at;			/* ...at this iio_custom_changes_to_totals */
+
+	/* See doze.c */
+	bool dozing;			/* the members count their wide settings */
+	bool moved;			/* they have counted something in this trial */
+	u8 wakeful;			/* for this many more trials */
+	u16 turns;			/* that it had of IIO_CUSTOM_TRIAL_TURNS */
 };
 
 /* What an event has counted since perf was last told; see account.c */
@@ -118,8 +133,10 @@ struct iio_custom_ledger {
 struct iio_custom_selection {
 	struct iio_custom_setting setting;
 	struct iio_custom_setting plus;	/* counted too and added, unless its config is 0 */
+	struct iio_custom_setting wide;	/* counts at least what @setting does; or its config is 0 */
 	int only_die;			/* or -1 */
 	u64 boxes;
+	bool all_stacks;		/* it names none, so a sample may skip the empty ones */
 	bool may_be_wildcard;		/* raw terms alone; see wildcard.c */
 	bool nice;
 };

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "files.h"
+#include "occupancy.h"
 
 struct directory {
 	const char *name;
@@ -146,6 +147,7 @@ static int list_everything(void)
 	int err = 0;
 
 	lockdep_assert_held(&listings_lock);
+	iio_custom_occupancy_survey();
 	for (die = 0; die < IIO_CUSTOM_MAX_DIES; die++)
 		for (box = 0; box < IIO_CUSTOM_MAX_BOXES && !err; box++)
 			if (iio_custom_box_exists(die, box))
@@ -167,13 +169,17 @@ void iio_custom_topology_refresh(void)
 
 static int listings_on_pci_change(struct notifier_block *block, unsigned long action, void *dev)
 {
-	if (action != BUS_NOTIFY_ADD_DEVICE && action != BUS_NOTIFY_REMOVED_DEVICE)
+	bool arrives = action == BUS_NOTIFY_ADD_DEVICE || action == BUS_NOTIFY_BIND_DRIVER;
+
+	if (!arrives && action != BUS_NOTIFY_REMOVED_DEVICE)
 		return NOTIFY_DONE;
 
 	mutex_lock(&listings_lock);
-	if (pmu_kobj && action == BUS_NOTIFY_REMOVED_DEVICE)
+	if (pmu_kobj && arrives)
+		iio_custom_occupancy_add(to_pci_dev(dev));
+	else if (pmu_kobj)
 		unlist_device(dev, NULL);
-	else if (pmu_kobj && list_device(dev, NULL))
+	if (pmu_kobj && action == BUS_NOTIFY_ADD_DEVICE && list_device(dev, NULL))
 		pr_warn("cannot list port %s\n", dev_name(dev));
 	mutex_unlock(&listings_lock);
 	return NOTIFY_DONE;

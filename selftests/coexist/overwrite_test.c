@@ -141,19 +141,21 @@ TEST_F(steady, the_poll_and_disable_check_every_control)
 	}
 }
 
-TEST_F(steady, a_sample_checks_one_control_of_a_box)
+TEST_F(steady, steady_samples_check_a_control_of_a_box_every_90_ms)
 {
+	__u64 before = 0;
+
 	fill_stack(self);
 	cpu_run_on(ours[0].event.fds[0].cpu);
-	for (int sample = 0; sample < 10; sample++) {
-		__u64 before;
-
+	for (int sample = -2; sample < 80; sample++) {
+		/* By then the pace of each counter is known. */
+		if (!sample)
+			before = lab_tally(LAB_IIO_CONTROL_READS, LAB_ALL);
 		sleep_ms(10);
-		before = lab_tally(LAB_IIO_CONTROL_READS, LAB_ALL);
 		for (int i = 0; i < FLOW_KINDS; i++)
 			event_read(&ours[i].event);
-		EXPECT_EQ(1, lab_tally(LAB_IIO_CONTROL_READS, LAB_ALL) - before);
 	}
+	EXPECT_NEAR(9, lab_tally(LAB_IIO_CONTROL_READS, LAB_ALL) - before, 12);
 }
 
 TEST_F(steady, a_frozen_box_is_not_running)

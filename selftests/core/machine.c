@@ -15,6 +15,9 @@ enum { BOX_CONTROL = 0, CONTROL = 2, COUNTER = 8 };
 #define FIRST_EVENT	0x10
 #define RESIDENT_EVENT	0x01
 #define PMU_TYPE	42
+/* The first settings are one event on different ports, and one more is their sum. */
+#define PORTS		3
+#define ALL_PORTS	SETTINGS
 
 static struct hardware {
 	u64 box_control, control[COUNTERS], counter[COUNTERS];
@@ -27,18 +30,24 @@ static const struct iio_custom_layout layout = { .freeze = 1 };
 static struct iio_custom_box_registers registers[BOXES];
 static struct pmu lenders[BOXES];
 static enum machine_kind kind;
+static const enum iio_custom_occupancy occupied = IIO_CUSTOM_OCCUPIED;
+static bool has_idle_box;
 
 struct iio_custom_pmu machine_pmu;
 
 u8 machine_allowed(int setting)
 {
-	static const u8 of_iio[SETTINGS] = { 0x3, 0x3, 0x3, 0xc, 0xc, 0xc, 0xf, 0xf, 0x1 };
+	static const u8 of_iio[] = { 0x3, 0x3, 0x3, 0xc, 0xc, 0xc, 0xf, 0xf, 0x1, 0x3 };
 
 	return kind == UNIT ? IIO_CUSTOM_ANY_COUNTER : of_iio[setting];
 }
 
 u64 machine_rate(int die, int box, int setting)
 {
+	if (setting == ALL_PORTS)
+		return PORTS * machine_rate(die, box, PORTS / 2);
+	if (has_idle_box && !box && setting < PORTS)
+		return 0;
 	return 1 + setting + SETTINGS * (box + BOXES * die);
 }
 
@@ -174,6 +183,10 @@ static int select_event(struct iio_custom_pmu *pmu, const struct perf_event_attr
 	selection->setting.allowed = kind == UNIT ? 0 : machine_allowed(attr->config);
 	selection->boxes = attr->config1;
 	selection->only_die = attr->config2;
+	if (kind != UNIT && attr->config < PORTS) {
+		selection->wide = selection->setting;
+		selection->wide.config = FIRST_EVENT + ALL_PORTS;
+	}
 	return 0;
 }
 
@@ -209,6 +222,7 @@ static void add_die(int id)
 			.source = kind == DIRECT_IIO ? &iio_custom_direct : &iio_custom_borrowed,
 			.lender = kind == DIRECT_IIO ? NULL : &lenders[box],
 			.layout = &layout, .registers = &registers[box], .range = RANGE,
+			.occupancy = &occupied,
 		};
 	}
 	machine_pmu.dies[id] = die;
@@ -217,11 +231,12 @@ static void add_die(int id)
 	machine_park(id, false);
 }
 
-void machine_boot(enum machine_kind new_kind, bool as_linux_6_1)
+void machine_boot(enum machine_kind new_kind, bool as_linux_6_1, bool with_idle_box)
 {
 	static const struct iio_custom_pmu_ops ops = { .select = select_event };
 
 	kind = new_kind;
+	has_idle_box = with_idle_box;
 	for (int box = 0; box < BOXES; box++) {
 		registers[box] = (struct iio_custom_box_registers){
 			.box_control = 0x10 * box + BOX_CONTROL,

@@ -13,7 +13,7 @@ enum machine_kind { DIRECT_IIO, BORROWED_IIO, UNIT, MACHINE_KINDS };
 
 extern struct iio_custom_pmu machine_pmu;
 
-void machine_boot(enum machine_kind kind, bool as_linux_6_1);
+void machine_boot(enum machine_kind kind, bool as_linux_6_1, bool with_idle_box);
 void machine_shut_down(void);
 /* Lets time pass, with every timer firing on the way. */
 void machine_wait(u64 ns);

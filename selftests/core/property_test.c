@@ -17,6 +17,8 @@
 #define STEPS_TO_REST	250
 #define USERS		7
 #define MEMBERS		4
+/* Long enough for idle groups to doze */
+#define LULL_NS		(1500 * NSEC_PER_MSEC)
 #define REST_NS		(200 * NSEC_PER_MSEC)
 /* A poll to notice an overwrite, the quiet time, and another poll */
 #define RECOVERY_NS	(4200 * NSEC_PER_MSEC)
@@ -44,10 +46,10 @@ struct demand {
 
 static struct user users[USERS];
 static enum machine_kind kind;
-static bool with_software, overwritten;
+static bool with_software, with_idle_box, overwritten;
 static int seed, step;
 static struct {
-	long waits, refusals, totals;
+	long waits, refusals, totals, dozes;
 } seen;
 
 #define for_each_member(user, each) \
@@ -80,6 +82,14 @@ static u64 rate_of(const struct perf_event *event)
 		if (covers(&event->attr, event->cpu, box))
 			rate += machine_rate(event->cpu, box, event->attr.config);
 	return rate;
+}
+
+static bool needs_a_box(const struct perf_event *event)
+{
+	for (int box = 0; box < BOXES; box++)
+		if (covers(&event->attr, event->cpu, box))
+			return true;
+	return false;
 }
 
 static void demand_event(struct demand *demand, const struct perf_event_attr *attr, int die)
@@ -143,6 +153,8 @@ static void open_member(struct user *user, struct member *member, unsigned int d
 
 	if (with_software && one_in(5))
 		attr = (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE };
+	else if (with_idle_box && !one_in(4))
+		attr = machine_event(random() % 3, BIT(0), 0);
 	attr.disabled = leads;
 	attr.pinned = leads && one_in(10);
 	attr.read_format = user->whole ? PERF_FORMAT_GROUP : 0;
@@ -308,7 +320,7 @@ static void judge_rest(struct user *user, struct member *member)
 		u64 gained;
 		struct core_times times = judge_read(user, member, die, &gained);
 
-		if (!is_enabled(event) || !rate_of(event))
+		if (!is_enabled(event) || !needs_a_box(event))
 			continue;
 		seen.waits += times.running < times.enabled;
 		if (all_dies_have_room(member, false))
@@ -321,7 +333,7 @@ static void judge_rest(struct user *user, struct member *member)
 		rate += rate_of(event);
 		dies++;
 	}
-	if (dies == CPUS && !with_software)
+	if (dies == CPUS && rate && !with_software)
 		judge_total(sum, count, rate);
 }
 
@@ -335,7 +347,8 @@ static void rest(void)
 		machine_park(die, false);
 		core_close(core_open(&nudge, die, NULL));
 	}
-	machine_wait(overwritten ? RECOVERY_NS : REST_NS / 8);
+	machine_wait(overwritten ? RECOVERY_NS : with_idle_box ? LULL_NS : REST_NS / 8);
+	seen.dozes += !!machine_pmu.dies[0]->sched->dozing;
 	overwritten = false;
 
 	for (struct user *user = users; user < users + USERS; user++)
@@ -352,7 +365,8 @@ static void run_seed(void)
 	srandom(seed);
 	kind = seed % MACHINE_KINDS;
 	with_software = one_in(2);
-	machine_boot(kind, one_in(2));
+	with_idle_box = one_in(4);
+	machine_boot(kind, one_in(2), with_idle_box);
 	for (int i = 0; i < CPUS * BOXES; i++)
 		if (one_in(5))
 			machine_add_resident(i / BOXES, i % BOXES, random() % COUNTERS);
@@ -378,6 +392,7 @@ TEST(counts_and_times_are_true_and_nobody_starves)
 
 	TH_LOG("%d operations; at rest %ld waits and %ld partial totals; %ld opens without room",
 	       SEEDS * STEPS, seen.waits, seen.totals, seen.refusals);
+	EXPECT_GT(seen.dozes, SEEDS / 20);
 	EXPECT_GT(seen.waits, SEEDS);
 	EXPECT_GT(seen.totals, SEEDS);
 	EXPECT_GT(seen.refusals, SEEDS);

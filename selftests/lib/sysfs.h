@@ -8,6 +8,7 @@
 
 #define PMU_DIR		"/sys/bus/event_source/devices"
 #define PCI_DIR		"/sys/bus/pci/devices"
+#define STACK_MAP	"/sys/module/iio_custom/parameters/stack_map"
 
 #define PRINTF(string, first) __attribute((format(printf, string, first)))
 

@@ -349,4 +349,22 @@ TEST_F(steady, a_waiting_event_never_shows_running_time_while_others_come_and_go
 	EXPECT_EQ(0, running);
 }
 
+/* A check of the control, the old event's last count, the write, and the new event's first */
+TEST_F(steady, a_counter_changes_its_event_in_four_accesses)
+{
+	struct watch ports[FLOW_PARTS];
+	__u64 accesses, changes;
+
+	for (int part = 0; part < FLOW_PARTS; part++)
+		watch_open(&ports[part], 0, FLOW(part, IN_WRITE));
+	sleep_for_turns(100);
+	accesses = lab_tally(LAB_IIO_READS, LAB_ALL) + lab_tally(LAB_IIO_WRITES, LAB_ALL);
+	changes = lab_tally(LAB_IIO_CONTROL_WRITES, LAB_ALL);
+	sleep_for_turns(500);
+	accesses -= lab_tally(LAB_IIO_READS, LAB_ALL) + lab_tally(LAB_IIO_WRITES, LAB_ALL);
+	changes -= lab_tally(LAB_IIO_CONTROL_WRITES, LAB_ALL);
+	EXPECT_GT(-changes, 100);
+	EXPECT_NEAR(4.0 * -changes, -accesses, 3);
+}
+
 TEST_HARNESS_MAIN

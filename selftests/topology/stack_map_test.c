@@ -6,8 +6,6 @@
 #include "lib/test.h"
 #include "place.h"
 
-#define PARAMETER "/sys/module/iio_custom/parameters/stack_map"
-
 FIXTURE(stack_map) {
 	struct lab_device a, b, c;	/* a and b share a stack */
 };
@@ -95,7 +93,7 @@ static const char *parameter_text(void)
 {
 	static char text[256];
 
-	return file_read(text, sizeof(text), PARAMETER) ? text : "absent";
+	return file_read(text, sizeof(text), STACK_MAP) ? text : "absent";
 }
 
 TEST_F(stack_map, a_write_takes_effect_and_an_empty_one_undoes_it)
@@ -110,14 +108,14 @@ TEST_F(stack_map, a_write_takes_effect_and_an_empty_one_undoes_it)
 	moved.part = 7;
 
 	klog_mark();
-	ASSERT_EQ(0, file_write(line, PARAMETER));
+	ASSERT_EQ(0, file_write(line, STACK_MAP));
 	EXPECT_TRUE(klog_says("stack_map= overrules the measured place of"));
 	EXPECT_STREQ(item, parameter_text());
 	EXPECT_TRUE(selects_its_port(&moved));
 	EXPECT_STREQ("administrator", port_text(moved.port, "confidence"));
 	EXPECT_STREQ(true_place(&self->a), port_text(moved.port, "measured_place"));
 
-	ASSERT_EQ(0, file_write("\n", PARAMETER));
+	ASSERT_EQ(0, file_write("\n", STACK_MAP));
 	EXPECT_STREQ("", parameter_text());
 	EXPECT_TRUE(all_are_measured());
 }
@@ -128,7 +126,7 @@ TEST_F(stack_map, an_item_that_agrees_with_the_measurement_logs_nothing)
 
 	snprintf(item, sizeof(item), "%s=%s", self->a.port, true_place(&self->a));
 	klog_mark();
-	ASSERT_EQ(0, file_write(item, PARAMETER));
+	ASSERT_EQ(0, file_write(item, STACK_MAP));
 	EXPECT_STREQ("administrator", port_text(self->a.port, "confidence"));
 	EXPECT_STREQ("", klog_take());
 }
@@ -141,10 +139,10 @@ TEST_F(stack_map, a_bad_write_changes_nothing)
 	};
 	const struct lab_stack stack = { .socket = 1, .box = 5 };
 
-	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	ASSERT_EQ(0, file_write("0000:2c=1.5", STACK_MAP));
 	for (int i = 0; i < ARRAY_SIZE(maps); i++) {
 		klog_mark();
-		EXPECT_EQ(-EINVAL, file_write(maps[i], PARAMETER)) TH_LOG("%s", maps[i]);
+		EXPECT_EQ(-EINVAL, file_write(maps[i], STACK_MAP)) TH_LOG("%s", maps[i]);
 		EXPECT_TRUE(klog_says("stack_map: \""));
 		EXPECT_STREQ("0000:2c=1.5", parameter_text());
 		EXPECT_STREQ("0000:2c", stack_text(&stack, "root_bus"));
@@ -168,9 +166,9 @@ TEST_F(stack_map, a_change_is_announced_and_a_repetition_is_not)
 	int uevents = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
 
 	ASSERT_EQ(0, bind(uevents, (struct sockaddr *)&kernel, sizeof(kernel)));
-	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	ASSERT_EQ(0, file_write("0000:2c=1.5", STACK_MAP));
 	EXPECT_EQ(1, changes_announced(uevents));
-	ASSERT_EQ(0, file_write("0000:2c=1.5", PARAMETER));
+	ASSERT_EQ(0, file_write("0000:2c=1.5", STACK_MAP));
 	EXPECT_EQ(0, changes_announced(uevents));
 }
 

@@ -35,6 +35,8 @@ extern bool irqs_off;
 #define rol64(word, shift)	((word) << (shift) | (word) >> (64 - (shift)))
 #define int_sqrt(number)	((u64)sqrt(number))
 #define mul_u64_u64_div_u64(a, b, c)	((u64)((__uint128_t)(a) * (b) / (c)))
+#define div_u64(a, b)		((u64)(a) / (b))
+#define swap(a, b)		({ typeof(a) first__ = (a); (a) = (b); (b) = first__; })
 #define local_clock()		clock_ns
 
 /* Memory */
