@@ -39,6 +39,6 @@ END {
 	       WIDTH, TOP + PAIR * pairs, "font-family=\"sans-serif\" font-size=\"12\""
 	print "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>"
 	printf "<text x=\"12\" y=\"22\" font-weight=\"bold\">%s %s machine (less is better)</text>\n",
-	       "Instructions on the lab's", machines[1]
+	       "Priced microseconds on the lab's", machines[1]
 	print body "</svg>"
 }

@@ -13,7 +13,7 @@
 /* Holds all that is printed while we sleep through a measurement */
 #define PIPE_SIZE	(16 << 20)
 
-static void spawn(struct child *child, char **command)
+void child_start(struct child *child, char **command)
 {
 	posix_spawn_file_actions_t actions;
 	int ends[2];
@@ -68,29 +68,33 @@ static void record_phase(const char *work, const char *phase, struct cost cost, 
 	record(name, "ms", ms);
 }
 
-void child_start(struct child *child, const char *work, char **command, const char *marker,
-		 __u64 interval)
+void child_measure(struct child *child, const char *work, char **command, const char *marker,
+		   __u64 interval)
 {
+	/* Long enough for the kernel's own background work to even out */
+	int printed, seconds = interval < SECOND ? 1 : 5;
 	struct cost start = {}, second = {};
 	__u64 began;
-	int printed;
 
 	settle();
 	cost_begin(&start);
 	began = lab_now();
-	spawn(child, command);
-	child_await(child, marker);
+	child_start(child, command);
+	if (*marker)
+		child_await(child, marker);
 	cost_end(&start);
 	record_phase(work, "start", start, (double)(lab_now() - began - interval) / MS);
 
 	/* From halfway between two samples, once all is warm */
-	pause_ns(interval * 3 / 2);
+	pause_ns(SECOND + interval / 2);
 	printed = unread(child);
 	cost_begin(&second);
-	pause_ns(SECOND);
+	pause_ns(seconds * SECOND);
 	cost_end(&second);
-	if (unread(child) == printed)
-		errx(1, "%s printed nothing for a second", command[0]);
+	if (*marker && unread(child) == printed)
+		errx(1, "%s has stopped printing", command[0]);
+	for (int metric = 0; metric < METRICS; metric++)
+		second.of[metric] /= seconds;
 	record_phase(work, "second", second, SECOND / MS);
 }
 

@@ -14,13 +14,14 @@ struct child {
 	char line[4096];
 };
 
+void child_start(struct child *child, char **command);
 /*
- * Starts @command, which samples every @interval ns and prints @marker among its
- * figures. Records the cost of getting to the first of them as WORK.start, and
- * that of a second from then on as WORK.second.
+ * Starts @command, which samples every @interval ns and prints @marker, unless that is
+ * empty, among its figures. Records the cost of getting to the first of them as
+ * WORK.start, and that of a second from then on as WORK.second.
  */
-void child_start(struct child *child, const char *work, char **command, const char *marker,
-		 __u64 interval);
+void child_measure(struct child *child, const char *work, char **command, const char *marker,
+		   __u64 interval);
 /* Waits for the next line that holds @marker, and returns it. */
 char *child_await(struct child *child, const char *marker);
 /* Drops what it has printed so far. */

@@ -8,9 +8,7 @@
 
 static const char *const names[METRICS] = {
 	[INSTRUCTIONS] = "instructions",
-	[MSR_READS] = "reads",
-	[MSR_WRITES] = "writes",
-	[IIO_COUNTER_READS] = "counter-reads",
+	[ACCESSES] = "accesses",
 	[CALLS] = "calls",
 };
 
@@ -34,24 +32,17 @@ static double cross_cpu_calls(void)
 	return sum;
 }
 
-static void add_accesses(struct cost *cost, int sign)
-{
-	cost->of[MSR_READS] += sign * (double)lab_tally(LAB_UNCORE_READS, LAB_ALL);
-	cost->of[MSR_WRITES] += sign * (double)lab_tally(LAB_UNCORE_WRITES, LAB_ALL);
-	cost->of[IIO_COUNTER_READS] += sign * (double)lab_tally(LAB_IIO_COUNTER_READS, LAB_ALL);
-}
-
 void cost_begin(struct cost *cost)
 {
 	cost->of[CALLS] -= cross_cpu_calls();
-	add_accesses(cost, -1);
+	cost->of[ACCESSES] -= lab_uncore_accesses();
 	cost->of[INSTRUCTIONS] -= lab_tally(LAB_INSTRUCTIONS, LAB_ALL);
 }
 
 void cost_end(struct cost *cost)
 {
 	cost->of[INSTRUCTIONS] += lab_tally(LAB_INSTRUCTIONS, LAB_ALL);
-	add_accesses(cost, 1);
+	cost->of[ACCESSES] += lab_uncore_accesses();
 	cost->of[CALLS] += cross_cpu_calls();
 }
 

@@ -5,7 +5,6 @@
  * What that many different events cost when they take turns on one socket.
  */
 #include <err.h>
-#include <math.h>
 
 #include "cost.h"
 #include "iio_custom.h"
@@ -13,6 +12,9 @@
 #include "monitor.h"
 
 #define PARTS	8
+/* The prices of records.awk. The lab's clock allows a nanosecond for each instruction. */
+#define INSTRUCTIONS_A_NS	2
+#define ACCESS_INSTRUCTIONS	1000
 
 static struct monitor *crowd_of(int events)
 {
@@ -35,49 +37,16 @@ static struct monitor *crowd_of(int events)
 	return monitor;
 }
 
-/* A step that changes nothing can have several rounds. */
-static void measure(const char *what, void (*step)(struct monitor *, int), struct monitor *monitor,
-		    int rounds)
-{
-	struct cost costs[ROUNDS] = {};
-	char work[64];
-
-	for (int i = 0; i < rounds; i++) {
-		settle();
-		cost_begin(&costs[i]);
-		step(monitor, 0);
-		cost_end(&costs[i]);
-	}
-	snprintf(work, sizeof(work), "crowd.%d.%s", monitor->nr_probes, what);
-	record(work, "instructions-an-event",
-	       round(cost_median(costs, rounds).of[INSTRUCTIONS] / monitor->nr_probes));
-}
-
-static __u64 enabled_at;
-
-static void enable(struct monitor *monitor, int die)
-{
-	enabled_at = lab_now();
-	monitor_enable(monitor, die);
-}
-
-static void wait_a_second(struct monitor *monitor, int die)
-{
-	pause_ns(SECOND);
-}
-
 /* While it takes turns, through one of the driver's polls, and while one more event passes */
-static void measure_latency(struct monitor *monitor)
+static void measure_latency(__u64 enabled_at)
 {
-	__u64 to_poll = SECOND - (lab_now() - enabled_at + 10 * MS) % SECOND;
 	struct monitor *visitor = crowd_of(1);
-	char work[64];
 
-	snprintf(work, sizeof(work), "crowd.%d", monitor->nr_probes);
-	pause_ns(to_poll);
+	pause_ns(SECOND - (lab_now() - enabled_at + 10 * MS) % SECOND);
+	lab_delay(ACCESS_INSTRUCTIONS);
 	latency_begin();
 	pause_ns(40 * MS);
-	record(work, "irqs-off-running", latency_end());
+	record("crowd", "irqs-off-running", latency_end() / INSTRUCTIONS_A_NS);
 
 	latency_begin();
 	for (int round = 0; round < ROUNDS; round++) {
@@ -86,29 +55,30 @@ static void measure_latency(struct monitor *monitor)
 		monitor_read(visitor, 0);
 		monitor_close(visitor, 0);
 	}
-	record(work, "irqs-off-changing", latency_end());
+	record("crowd", "irqs-off-changing", latency_end() / INSTRUCTIONS_A_NS);
+	lab_delay(0);
 	monitor_free(visitor);
 }
 
 int main(int argc, char **argv)
 {
 	struct monitor *monitor;
+	struct cost cost = {};
+	__u64 enabled_at;
 
 	if (argc != 3)
 		errx(2, "usage: crowd DRIVER EVENTS");
 	choose_driver(argv[1]);
 	run_on(reading_cpu[0]);
 	monitor = crowd_of(atoi(argv[2]));
-
-	/* The first time, the kernel's allocators have to grow. */
 	monitor_open(monitor, 0);
-	monitor_close(monitor, 0);
 
-	measure("open", monitor_open, monitor, 1);
-	measure("enable", enable, monitor, 1);
-	measure("second", wait_a_second, monitor, 3);
-	measure("read", monitor_read, monitor, 3);
-	measure_latency(monitor);
-	measure("close", monitor_close, monitor, 1);
+	settle();
+	cost_begin(&cost);
+	enabled_at = lab_now();
+	monitor_enable(monitor, 0);
+	cost_end(&cost);
+	record_cost("crowd.enable", cost);
+	measure_latency(enabled_at);
 	return 0;
 }

@@ -213,6 +213,7 @@ void monitor_verify(struct monitor *monitor)
 		before[probe - monitor->probes] = uncounted(probe);
 	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		inject(probe->subject, 1000 + probe - monitor->probes);
+	on_all_dies(monitor_disable, monitor);
 	on_all_dies(monitor_read, monitor);
 	for (struct probe *probe = monitor->probes; probe->leader; probe++)
 		if (uncounted(probe) != before[probe - monitor->probes])

@@ -9,7 +9,7 @@
 #include "lib/event.h"
 #include "lib/lab.h"
 
-#define MAX_PROBES	2048
+#define MAX_PROBES	1024
 #define KINDS		4
 #define ALL_PARTS	0xff
 
@@ -65,7 +65,7 @@ void on_all_dies(void (*step)(struct monitor *monitor, int die), struct monitor 
 /* As of the last read */
 struct count probe_count(const struct probe *probe);
 
-/* Ends the program unless each event counts exactly what happens to its subject. */
+/* Disables the events, and ends the program unless each counts just what happens to its subject. */
 void monitor_verify(struct monitor *monitor);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Measures pcm-iio as watch and share do the others, in one run, as it is slow to start. */
+/* pcm-iio's side of share.c: how long it counts a figure, and how wrong that is under bursts */
 #include <err.h>
 
 #include "child.h"
@@ -127,8 +127,8 @@ int main(void)
 {
 	struct child child;
 
-	child_start(&child, "slow", (char *[]){ "pcm-iio-trixie", "1", "-csv", "-root-port", NULL },
-		    HEADER, SECOND);
+	child_start(&child, (char *[]){ "pcm-iio-trixie", "1", "-csv", "-root-port", NULL });
+	child_await(&child, HEADER);
 	for (enum layout layout = 0; layout < LAYOUTS; layout++) {
 		struct ports ports = ports_of(layout);
 

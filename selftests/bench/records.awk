@@ -3,10 +3,16 @@
 # Reads a run's records, "MACHINE SUBJECT WORK METRIC VALUE", from the first file.
 
 BEGIN {
+	# In microseconds
+	INSTRUCTION = 0.0005
+	CALL = 2
+	access = ACCESS = 0.5
+	CHEAP_ACCESS = 0.2
+	DEAR_ACCESS = 1
+
 	peer_name["uncore"] = "uncore_*_N"
 	peer_name["iostat"] = "perf iostat"
 	peer_name["pcm"] = "pcm-iio"
-	peer_name["borrowed"] = "100 events"
 	peer_name["unloaded"] = "no module"
 }
 
@@ -21,8 +27,11 @@ FILENAME == ARGV[1] {
 # "" if it was not measured
 function figure(machine, subject, work, metric,    key)
 {
-	key = machine SUBSEP subject SUBSEP work SUBSEP metric
-	return key in figures ? figures[key] + 0 : ""
+	key = machine SUBSEP subject SUBSEP work SUBSEP
+	if (metric == "time" && (key "instructions") in figures)
+		return INSTRUCTION * figures[key "instructions"] + CALL * figures[key "calls"] + \
+		       access * figures[key "accesses"]
+	return (key metric) in figures ? figures[key metric] + 0 : ""
 }
 
 function more_is_better(metric)
@@ -35,8 +44,6 @@ function our_figure(machine, work, metric,    borrowed, direct)
 {
 	borrowed = figure(machine, "borrowed", work, metric)
 	direct = figure(machine, "direct", work, metric)
-	if (borrowed == "" && direct == "")
-		return figure(machine, "ours", work, metric)
 	if (borrowed == "" || direct == "")
 		return borrowed == "" ? direct : borrowed
 	return (borrowed < direct) == more_is_better(metric) ? borrowed : direct

@@ -4,27 +4,43 @@
 #
 # Prints Markdown tables that also line up in a terminal.
 
-BEGIN {
-	heading["reads"] = "MSR reads"
-	heading["writes"] = "MSR writes"
-	heading["calls"] = "Cross-CPU calls"
-	heading["megabytes"] = "Megabytes"
-	heading["descriptors"] = "Descriptors"
-}
-
-function is_met(machine,    bound)
+function is_met(machine,    bounds)
 {
 	if (target ~ /limit/ && ours >= 0.97 * our_figure(machine, work, "limit"))
 		return 1
-	match(target, /[0-9.]+/)
-	bound = substr(target, RSTART, RLENGTH) * (target ~ /M$/ ? 1e6 : 1)
-	if (target ~ /^<=/)
-		return ours <= bound
-	if (target ~ /^>=/)
-		return ours >= bound
-	if (ratio() == "")
-		return ours != theirs
-	return target ~ /^>/ ? ratio() > bound : ratio() >= bound
+	if (target ~ /^</)
+		return ours < substr(target, 2) + 0
+	if (split(target, bounds, " and ") > 1 &&
+	    bounds[2] * our_figure(machine, work, "accesses") > \
+	    figure(machine, peer, peer_work, "accesses"))
+		return 0
+	return ratio() >= bounds[1] + 0
+}
+
+function ratio_text()
+{
+	return ratio() == "" ? "-" : sprintf(ratio() < 10 ? "%.2fx" : "%.1fx", ratio())
+}
+
+function ratio_at(machine, price,    text)
+{
+	access = price
+	compare(machine)
+	text = ratio_text()
+	access = ACCESS
+	compare(machine)
+	return text
+}
+
+function put_further(machine, name)
+{
+	if (name == "spread")
+		put("At " CHEAP_ACCESS " / " DEAR_ACCESS " us", !peer ? "-" : \
+		    ratio_at(machine, CHEAP_ACCESS) " / " ratio_at(machine, DEAR_ACCESS))
+	else
+		put(toupper(substr(name, 1, 1)) substr(name, 2),
+		    (peer ? number(figure(machine, peer, peer_work, name)) " / " : "") \
+		    number(our_figure(machine, work, name)))
 }
 
 function verdict(machine)
@@ -54,15 +70,11 @@ function add_row(machine,    i)
 	put("Machine", machine)
 	put("Peer", peer_name[peer])
 	put("Peer's", number(theirs))
-	put("Borrowed", number(figure(machine, "borrowed", work, metric)))
-	put("Direct", number(figure(machine, "direct", work, metric)))
-	put("Ours", number(figure(machine, "ours", work, metric)))
-	put("Ratio", ratio() == "" ? "-" : sprintf(ratio() < 10 ? "%.2fx" : "%.1fx", ratio()))
+	put("Ours", number(ours))
+	put("Ratio", ratio_text())
 	put("Target", verdict(machine))
 	for (i = 1; i <= nr_further; i++)
-		put(heading[further[i]],
-		    (peer ? number(figure(machine, peer, peer_work, further[i])) " / " : "") \
-		    number(our_figure(machine, work, further[i])))
+		put_further(machine, further[i])
 }
 
 function print_table(    row, i, width, line, rule)

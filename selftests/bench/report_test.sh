@@ -25,12 +25,19 @@ shows()
 	expect_eq "$(tr -d ' ' <"$dir/performance.md" | grep -cF -- "$1")" 1 "rows with $1"
 }
 
-# sample PEER BORROWED DIRECT
+# sample SUBJECT INSTRUCTIONS ACCESSES CALLS
 sample()
 {
-	records=("uncore totals.single.own instructions $1"
-		 "borrowed totals.single.own instructions $2"
-		 "direct totals.single.own instructions $3")
+	records+=("$1 totals.single.own "{"instructions $2","accesses $3","calls $4"})
+}
+
+# samples BORROWED_ACCESSES DIRECT_INSTRUCTIONS: the peer's takes 30 + 24 + 6 microseconds.
+samples()
+{
+	records=()
+	sample uncore 60000 48 3
+	sample borrowed 6000 "$1" 0
+	sample direct "$2" 1 0
 }
 
 # share OURS
@@ -54,20 +61,23 @@ draws_to_scale()
 {
 	publish "${records[@]}"
 	expect_eq "$(grep -oP 'width="\K[0-9.]+(?=" height="14")' "$dir/performance.svg" | xargs)" \
-		"350.0 70.0" "the bars"
+		"350.0 87.5" "the bars"
 }
 
-sample 60000 12000 6000
-tap_test "a ratio at its target is met" shows '|60,000|12,000|6,000|5.00x|5xmet|' "${records[@]}"
+samples 24 6000
+tap_test "a ratio at its target is met" shows '|60|15|4.00x|3xand2xmet|' "${records[@]}"
+tap_test "the ratio moves with the price" shows '|5.85x/3.11x|' "${records[@]}"
 tap_test "only the figures are replaced" keeps_the_prose
 tap_test "the chart is to scale" draws_to_scale
-sample 60000 6000 15000
-tap_test "the worse source decides" shows '|4.00x|5xMISSED|' "${records[@]}"
+samples 25 6000
+tap_test "too many accesses are a miss" shows '|3.87x|3xand2xMISSED|' "${records[@]}"
+samples 24 59000
+tap_test "the worse source decides" shows '|2.00x|3xand2xMISSED|' "${records[@]}"
 tap_test "a miss is counted" shows '0of1targets' "${records[@]}"
 share 24.9
 tap_test "the hardware's limit is enough" shows '|2xorlimitmet|' "${records[@]}"
 share 20
 tap_test "a share below it is missed" shows '|0.80x|2xorlimitMISSED|' "${records[@]}"
-tap_test "a bound in millions is met" shows '|<=100Mmet|' 'direct insmod instructions 99000000'
-tap_test "and missed" shows '|<=100MMISSED|' 'direct insmod instructions 101000000'
+tap_test "a bound is met" shows '|<100met|' {uncore,direct}' crowd irqs-off-running 99'
+tap_test "and missed" shows '|<100MISSED|' {uncore,direct}' crowd irqs-off-running 100'
 tap_done

@@ -1,22 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: sample DRIVER [brief]
+ * Usage: sample DRIVER
  *
  * The cost of reading a set of events once, and of its whole life.
  */
-#include "cost.h"
-#include "monitor.h"
+#include "ports.h"
 
-enum reader { OWN, NEIGHBOUR, REMOTE, READERS };
+/* How far the reader is from the CPU that the driver names */
+enum reader { OWN, NEIGHBOUR };
 
-static const char *const reader_names[READERS] = { "own", "neighbour", "remote" };
-
-static int cpu_of(enum reader reader, int die)
-{
-	if (reader == OWN)
-		return reading_cpu[die];
-	return reading_cpu[reader == REMOTE ? (die + 1) % dies : die] + 1;
-}
+/* In counts a second, so 4 GB/s */
+#define RATE	1000000000
 
 /* Getting to each die's CPU is not part of the cost. */
 static struct cost measure(void (*work)(struct monitor *, int), struct monitor *monitor,
@@ -25,10 +19,9 @@ static struct cost measure(void (*work)(struct monitor *, int), struct monitor *
 	struct cost rounds[ROUNDS] = {};
 
 	for (int die = 0; die < dies; die++) {
-		run_on(cpu_of(reader, die));
+		run_on(reading_cpu[die] + reader);
 		settle();
 		for (struct cost *round = rounds; round < rounds + ROUNDS; round++) {
-			/* Far more than the millisecond for which a check is trusted */
 			await_phase(TICKS);
 			cost_begin(round);
 			work(monitor, die);
@@ -66,27 +59,26 @@ static void record_work(const char *set, const char *what, struct cost cost,
 			const struct monitor *monitor)
 {
 	char work[64];
-	int boxes = 0;
 
-	for (int die = 0; die < dies; die++)
-		boxes += __builtin_popcountll(lab_boxes(die, LAB_IIO));
 	snprintf(work, sizeof(work), "%s.%s.%s", set, monitor->grouped ? "group" : "single", what);
 	record_cost(work, cost);
-	record(work, "descriptors", monitor->nr_probes);
-	record(work, "checks-a-box", (cost.of[MSR_READS] - cost.of[IIO_COUNTER_READS]) / boxes);
 }
 
-static void measure_set(const char *set, void (*add)(struct monitor *), bool grouped,
-			enum reader furthest)
+static void measure_set(const char *set, void (*add)(struct monitor *), bool grouped)
 {
 	struct monitor *monitor = monitor_new(grouped);
+	struct ports drives = ports_of(OCCUPIED);
 
+	for (int i = 0; i < drives.count * KINDS; i++)
+		lab_steady(port_event(drives.at[i / KINDS], i % KINDS), RATE);
 	add(monitor);
 	on_all_dies(monitor_open, monitor);
 	on_all_dies(monitor_enable, monitor);
-	for (enum reader reader = OWN; reader <= furthest; reader++)
-		record_work(set, reader_names[reader], measure(monitor_read, monitor, reader),
-			    monitor);
+	/* A monitor that has been running for a while */
+	pause_ns(SECOND);
+	record_work(set, "own", measure(monitor_read, monitor, OWN), monitor);
+	record_work(set, "neighbour", measure(monitor_read, monitor, NEIGHBOUR), monitor);
+	lab_quiet();
 	monitor_verify(monitor);
 	on_all_dies(monitor_close, monitor);
 
@@ -97,15 +89,11 @@ static void measure_set(const char *set, void (*add)(struct monitor *), bool gro
 int main(int argc, char **argv)
 {
 	choose_driver(argv[1]);
-	if (argv[2]) {
-		measure_set("sockets", monitor_add_totals, true, OWN);
-		return 0;
-	}
 	for (int grouped = 0; grouped <= 1; grouped++) {
-		measure_set("totals", monitor_add_totals, grouped, REMOTE);
-		measure_set("stacks", monitor_add_stacks, grouped, REMOTE);
+		measure_set("totals", monitor_add_totals, grouped);
+		measure_set("stacks", monitor_add_stacks, grouped);
 	}
 	if (pmu_exists("uncore_cha_0"))
-		measure_set("cha", add_cha_event, false, REMOTE);
+		measure_set("cha", add_cha_event, false);
 	return 0;
 }

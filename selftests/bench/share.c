@@ -5,7 +5,6 @@
  * How much of the time events are counted when they outnumber the counters,
  * and how wrong that makes their scaled counts.
  */
-#include <err.h>
 #include <math.h>
 
 #include "ports.h"
@@ -70,66 +69,28 @@ static void measure_ports(const struct ports *ports, bool grouped)
 	monitor_free(monitor);
 }
 
-static int module_timers(void)
+static void measure_monitors(void)
 {
-	FILE *file = fopen("/proc/timer_list", "re");
-	char line[256];
-	int timers = 0;
-
-	if (!file)
-		err(1, "/proc/timer_list");
-	while (fgets(line, sizeof(line), file))
-		timers += !!strstr(line, "[iio_custom]");
-	fclose(file);
-	return timers;
-}
-
-/* Returns the MSR writes. */
-static double measure_monitors(const char *work, int count)
-{
-	struct monitor *monitors[count];
-	struct cost cost = {};
+	struct monitor *monitors[MONITORS];
 	double least = 100;
 
-	cost_begin(&cost);
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < MONITORS; i++) {
 		monitors[i] = monitor_new(true);
 		monitor_add_totals(monitors[i]);
 		on_all_dies(monitor_open, monitors[i]);
 		on_all_dies(monitor_enable, monitors[i]);
 	}
 	pause_ns(SECOND);
-	if (ours && !module_timers())
-		errx(1, "/proc/timer_list does not show the driver's timer");
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < MONITORS; i++) {
 		on_all_dies(monitor_read, monitors[i]);
 		least = fmin(least, least_share(monitors[i]));
 	}
-	for (int i = 0; i < count; i++) {
-		on_all_dies(monitor_close, monitors[i]);
-		monitor_free(monitors[i]);
-	}
-	cost_end(&cost);
-	record(work, "share", least);
-	record(work, "writes", cost.of[MSR_WRITES]);
-	return cost.of[MSR_WRITES];
-}
-
-static void measure_idle(void)
-{
-	struct cost cost = {};
-
-	record("idle", "timers", module_timers());
-	cost_begin(&cost);
-	pause_ns(5 * SECOND);
-	cost_end(&cost);
-	record("idle", "accesses", cost.of[MSR_READS] + cost.of[MSR_WRITES]);
+	record("monitors", "share", least);
+	record("monitors", "limit", 100);
 }
 
 int main(int argc, char **argv)
 {
-	double writes_of_one;
-
 	choose_driver(argv[1]);
 	run_on(reading_cpu[0]);
 	for (enum layout layout = 0; layout < LAYOUTS; layout++) {
@@ -138,8 +99,6 @@ int main(int argc, char **argv)
 		measure_ports(&ports, false);
 		measure_ports(&ports, true);
 	}
-	writes_of_one = measure_monitors("monitor", 1);
-	record("monitors", "more-writes", measure_monitors("monitors", MONITORS) - writes_of_one);
-	measure_idle();
+	measure_monitors();
 	return 0;
 }

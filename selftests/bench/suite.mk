@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
 
-PROGRAMS += $(addprefix bench/, crowd lookup pcm sample share spend watch)
+PROGRAMS += $(addprefix bench/, crowd pcm sample share spend watch)

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 
 	if (argc < 5)
 		errx(2, "usage: watch WORK INTERVAL_MS MARKER COMMAND...");
-	child_start(&child, argv[1], argv + 4, argv[3], atoi(argv[2]) * MS);
+	child_measure(&child, argv[1], argv + 4, argv[3], atoi(argv[2]) * MS);
 	child_stop(&child);
 	return 0;
 }
