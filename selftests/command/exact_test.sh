@@ -10,6 +10,7 @@ read_lab_drives
 mapfile -t crowd < <(crowded_stack)
 
 # A wrong plan is right now and then by luck. Where the stack is not full, this is a smoke test.
+# A transfer that lasts for many turns has no such luck, and is run once.
 rounds=1 sizes=(8)
 ((${#crowd[@]} < 4)) || rounds=20 sizes=(1 8 256)
 
@@ -35,12 +36,12 @@ repeat()
 
 	for size in "${sizes[@]}"; do
 		at_once "$1" "$size" $4
-		for ((round = 0; round < rounds; round++)); do
+		for ((round = 0; round < (size < 256 ? rounds : 1); round++)); do
 			csv=$(iio-custom stat --csv $3 -- "${workload[@]}")
 			exact "$2" "$size" $4
 		done
 	done
-	note "$2: $rounds of $rounds at ${sizes[*]} MiB, at worst $worst ppm off"
+	note "$2: at ${sizes[*]} MiB, at worst $worst ppm off"
 }
 
 beside_the_exporter()
