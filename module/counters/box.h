@@ -129,7 +129,7 @@ struct iio_custom_box {
 
 	enum iio_custom_fault fault;	/* voids what was counted since the last update */
 	u8 taken;			/* counters that are not ours to use */
-	const enum iio_custom_occupancy *occupancy;	/* of its stack, which may change; or NULL */
+	const enum iio_custom_occupancy *occupancy;	/* of its stack, now; or NULL */
 
 	/* IIO only; see guard.c */
 	const struct iio_custom_layout *layout;

@@ -5,6 +5,17 @@
 
 #include "link.h"
 
+/* A link takes longer than this to train anew. */
+#define MEMO_NS		(5 * NSEC_PER_MSEC)
+#define MEMOS		(2 * MAX_HOPS)
+
+struct memo {
+	char address[ADDRESS_SIZE];
+	const char *which;
+	struct link link;
+	__u64 expires;
+};
+
 struct route route_to(const struct device *device)
 {
 	const char *position = NULL, *upwards[MAX_HOPS];
@@ -36,14 +47,35 @@ static struct link read_link(const char *address, const char *which)
 	return link.gigatransfers && link.width ? link : (struct link) {};
 }
 
+/* Devices behind one switch share most of their route, and each file of sysfs is dear. */
+static struct link recall_link(const char *address, const char *which)
+{
+	static struct memo memos[MEMOS];
+	struct memo *oldest = memos;
+	__u64 now = now_ns();
+
+	for (struct memo *memo = memos; memo < memos + MEMOS; memo++) {
+		if (memo->expires > now && !strcmp(memo->address, address) &&
+		    !strcmp(memo->which, which))
+			return memo->link;
+		if (memo->expires < oldest->expires)
+			oldest = memo;
+	}
+	*oldest = (struct memo) {
+		.which = which, .link = read_link(address, which), .expires = now + MEMO_NS,
+	};
+	snprintf(oldest->address, ADDRESS_SIZE, "%s", address);
+	return oldest->link;
+}
+
 struct link link_now(const char *address)
 {
-	return read_link(address, "current");
+	return recall_link(address, "current");
 }
 
 struct link link_limit(const char *address)
 {
-	return read_link(address, "max");
+	return recall_link(address, "max");
 }
 
 bool link_is_degraded(const struct route *route, unsigned int index, struct link *possible)

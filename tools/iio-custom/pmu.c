@@ -142,9 +142,11 @@ struct perf_event_attr pmu_event(const struct alias *alias, struct place place)
 
 static __u64 parts_field(void)
 {
+	static __u64 field;
 	unsigned int word;
 
-	return field_of(IIO_CUSTOM_PMU_NAME, "ch_mask", &word);
+	field = field ?: field_of(IIO_CUSTOM_PMU_NAME, "ch_mask", &word);
+	return field;
 }
 
 void pmu_select_parts(struct perf_event_attr *attr, __u64 parts)

@@ -47,7 +47,7 @@ static bool move_to(int cpu, bool elsewhere)
 	cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE] = {};
 
 	for (int each = 0; each < MAX_CPUS; each++) {
-		if ((each != cpu) == elsewhere)
+		if (elsewhere ? each != cpu : each == cpu)
 			CPU_SET_S(each, sizeof(cpus), cpus);
 	}
 	return !sched_setaffinity(0, sizeof(cpus), cpus);
