@@ -178,7 +178,7 @@ static void note_start(struct iio_custom_counter *counter, u64 now)
 	counter->late = local_clock() - now;
 	counter->started_at = now;
 	counter->first_total = counter->total;
-	counter->is_proven = false;
+	counter->dormant_total = U64_MAX;
 	counter->running = true;
 	counter->box->nr_running++;
 }

@@ -29,7 +29,7 @@ struct iio_custom_counter {
 	s64 late;			/* how long after @stamp that pass really got to it */
 	u64 started_at;
 	u64 first_total;		/* at that time */
-	bool is_proven;			/* a poll has read it, long after that time */
+	u64 dormant_total;		/* the same, after a poll; until then U64_MAX */
 
 	/* The hardware as we last saw it, where we read the MSRs ourselves */
 	int index;
@@ -164,7 +164,7 @@ static inline void iio_custom_box_rest(struct iio_custom_box *box)
 /* Whether a sample may take the counter's total as it stands. The polls still read it. */
 static inline bool iio_custom_counter_is_dormant(const struct iio_custom_counter *counter)
 {
-	return counter->total == counter->first_total && counter->is_proven &&
+	return counter->total == counter->dormant_total &&
 	       READ_ONCE(*counter->box->occupancy) == IIO_CUSTOM_EMPTY;
 }
 

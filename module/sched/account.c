@@ -76,8 +76,8 @@ static noinline bool account_collect_iio(struct iio_custom_request *member, u64 
 		iio_custom_for_each_link(link, member) {
 			struct iio_custom_counter *counter = link->counter;
 
-			if (!member->selection.all_stacks ||
-			    !iio_custom_counter_is_dormant(counter))
+			if (!iio_custom_counter_is_dormant(counter) ||
+			    !member->selection.all_stacks)
 				iio_custom_counter_read(counter, now);
 			sum += counter->total;
 			faults |= counter->box->fault;
@@ -190,6 +190,7 @@ void iio_custom_account_begin(struct iio_custom_group *group)
 		iio_custom_total_resume(member, begin);
 	}
 	group->stamp = begin;
+	group->waits = false;
 }
 
 /* The group found no place in this pass. */
@@ -199,6 +200,7 @@ void iio_custom_account_wait(struct iio_custom_group *group)
 
 	iio_custom_for_each_member(member, group)
 		iio_custom_total_wait(member, group->stamp);
+	group->waits = true;
 }
 
 /* The core has added @request, and its group is new. */

@@ -250,9 +250,11 @@ static void pass_poll(struct iio_custom_sched *sched)
 	pass_settle_placed(&sched->flexible);
 	pass_settle_placed(&sched->nice);
 
+	/* A short run is read in full, whatever the map says. */
 	iio_custom_for_each_box(box, sched->die)
 		iio_custom_for_each_counter(counter, box)
-			counter->is_proven = sched->now - counter->started_at >= POLL_NS / 2;
+			if (sched->now - counter->started_at >= POLL_NS / 2)
+				counter->dormant_total = counter->first_total;
 }
 
 static void pass_end_turns(struct iio_custom_sched *sched, bool checked)

@@ -167,7 +167,8 @@ static void queue_fill_from(struct iio_custom_sched *sched, struct list_head *qu
 		    iio_custom_queue_place(group))
 			continue;
 		sched->contended |= group->boxes;
-		iio_custom_account_wait(group);
+		if (!group->waits)
+			iio_custom_account_wait(group);
 	}
 }
 
@@ -229,6 +230,7 @@ struct iio_custom_group *iio_custom_queue_join(struct iio_custom_request *member
 	iio_custom_for_each_member(member, group)
 		group->nice &= member->selection.nice;
 	group->placed = false;
+	group->waits = false;
 	group->plain = false;
 	group->dozing = false;
 	group->joined_at = members->sched->now;

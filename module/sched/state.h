@@ -101,6 +101,7 @@ struct iio_custom_group {
 	bool nice;			/* every member is */
 
 	bool placed;
+	bool waits;			/* and the members' totals know */
 	u64 placed_at;
 	u64 last_turn;
 	u64 joined_at;
