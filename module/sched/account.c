@@ -364,7 +364,7 @@ void iio_custom_account_defer(struct iio_custom_request *request)
 	u64 active = account_active_time(request);
 	struct perf_event *event = request->event;
 
-	if (request->group->placed && !account_needs_correction(request))
+	if (request->group->placed && !request->group->dozing && !account_needs_correction(request))
 		return;
 	event->total_time_running -= active;
 	event->total_time_enabled -= active;

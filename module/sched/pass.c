@@ -274,7 +274,7 @@ static void pass_end_turns(struct iio_custom_sched *sched, bool checked)
 static enum hrtimer_restart die_tick(struct iio_custom_die *die)
 {
 	struct iio_custom_sched *sched = die->sched;
-	u64 watch = U64_MAX;
+	u64 watch = die_turn_ns(die);
 	bool poll;
 
 	iio_custom_pass_enter(sched);
@@ -283,8 +283,12 @@ static enum hrtimer_restart die_tick(struct iio_custom_die *die)
 		pass_poll(sched);
 	iio_custom_queue_split_orphans(sched);
 
-	if (sched->dozing)
-		watch = iio_custom_doze_watch(sched, die_turn_ns(die));
+	/* While others take turns the ticks are fast enough, and more groups may begin to doze. */
+	if (sched->dozing) {
+		u64 needed = iio_custom_doze_watch(sched, watch);
+
+		watch = sched->contended ? watch : needed;
+	}
 	if (sched->stirred || sched->contended & sched->dozing)
 		iio_custom_pass_wake(sched);
 	if (sched->contended)
@@ -292,7 +296,7 @@ static enum hrtimer_restart die_tick(struct iio_custom_die *die)
 
 	die->period = pass_run(sched);
 	if (sched->dozing)
-		die->period = min(die->period, watch < U64_MAX ? watch : die_turn_ns(die));
+		die->period = min(die->period, watch);
 	iio_custom_pass_leave(sched);
 
 	if (!die->period)
