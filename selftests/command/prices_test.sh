@@ -6,6 +6,8 @@
 # shellcheck source=selftests/command/common.sh
 . "${0%/*}/common.sh"
 
+in_lab || tap_skip_all "needs the lab"
+
 # times_accesses NS: the module's loop adds some 20 instructions, of a nanosecond each.
 times_accesses()
 {
