@@ -46,7 +46,8 @@ TEST_F(steady, a_software_leader_carries_true_times_in_a_crowd)
 	watch_open_sibling(&watches[4], &leader, FLOW(0, IN_READ));
 	watch_open_sibling(&watches[5], &leader, FLOW(0, OUT_WRITE));
 	event_enable(&leader);
-	sleep_for_turns(500);
+	/* Turns have random lengths, which over half a second moves a share by up to ten points. */
+	sleep_for_turns(2500);
 	ASSERT_EQ(3, event_read_group(&leader, ALL_DIES, counts, 3));
 	EXPECT_TRUE(count_ran(counts[1], flow_rate(watches[4].flow), 20, 100));
 	EXPECT_TRUE(count_ran(counts[2], flow_rate(watches[5].flow), 20, 100));
