@@ -170,11 +170,15 @@ void iio_custom_guard_locate(struct iio_custom_box *box)
 			iio_custom_guard_follow(counter);
 }
 
+static bool guard_control_has_changed(const struct iio_custom_counter *counter)
+{
+	return native_rdmsrq(counter->inner->hw.config_base) != counter->control;
+}
+
 static void guard_check_control(struct iio_custom_counter *counter, u64 now)
 {
 	counter->box->checked_at = now;
-	if (native_rdmsrq(counter->inner->hw.config_base) != counter->control &&
-	    !iio_custom_counter_moved(counter))
+	if (guard_control_has_changed(counter) && !iio_custom_counter_moved(counter))
 		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
 }
 
@@ -200,15 +204,14 @@ void iio_custom_guard_doubt(struct iio_custom_counter *counter, u64 now)
 
 static void guard_check_counter(struct iio_custom_counter *counter)
 {
-	struct hw_perf_event *hw = &counter->inner->hw;
 	u64 before = counter->raw;
 
 	if (iio_custom_counter_moved(counter)) {
 		iio_custom_guard_follow(counter);
-	} else if (native_rdmsrq(hw->config_base) != counter->control) {
+	} else if (guard_control_has_changed(counter)) {
 		counter->box->fault = IIO_CUSTOM_OVERWRITTEN;
 	} else if (before > counter->box->range / 2) {
-		counter->raw = native_rdmsrq(hw->event_base);
+		counter->raw = native_rdmsrq(counter->inner->hw.event_base);
 		iio_custom_guard_long_step(counter, counter->raw - before);
 	}
 }
