@@ -9,7 +9,7 @@ iio_custom-y := $(addprefix module/, \
 		register.o spare.o iio_select.o iio_sysfs.o iio_pmu.o unit_pmu.o) \
 	$(addprefix sched/, total.o account.o queue.o doze.o pass.o change.o) \
 	$(addprefix counters/, assign.o box.o guard.o borrowed.o direct.o iio_box.o unit_box.o \
-		free_box.o trial.o) \
+		pci_box.o free_box.o trial.o) \
 	$(addprefix lender/, find.o ask.o) \
 	$(addprefix topology/, machine.o buses.o discovery.o table.o measured.o map.o ports.o \
 		occupancy.o files.o sysfs.o stack_map.o survey.o) \

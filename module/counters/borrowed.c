@@ -44,3 +44,15 @@ const struct iio_custom_source iio_custom_borrowed = {
 	.take		= borrowed_take,
 	.release	= borrowed_release,
 };
+
+static int reserved_take(struct iio_custom_box *box, struct perf_event *inner,
+			 const struct iio_custom_setting *setting, int index, int flags)
+{
+	return borrowed_take(box, inner, setting, index, 0);
+}
+
+/* The same, but the lender keeps the event stopped and so touches no register. */
+const struct iio_custom_source iio_custom_reserved = {
+	.take		= reserved_take,
+	.release	= borrowed_release,
+};

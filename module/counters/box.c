@@ -53,6 +53,8 @@ void iio_custom_box_free(struct iio_custom_box *box)
 {
 	while (box->nr_counters)
 		kfree(box->counters[--box->nr_counters]);
+	if (box->kind->exit)
+		box->kind->exit(box);
 }
 
 static u8 unavailable_counters(const struct iio_custom_box *box, u64 now)

@@ -16,6 +16,7 @@
 #define IIO_CUSTOM_COUNTER_OBJECTS	24
 
 struct iio_custom_box;
+struct pci_dev;
 
 struct iio_custom_counter {
 	struct iio_custom_box *box;
@@ -31,7 +32,7 @@ struct iio_custom_counter {
 	u64 first_total;		/* at that time */
 	u64 dormant_total;		/* the same, after a poll; until then U64_MAX */
 
-	/* The hardware as we last saw it, where we read the MSRs ourselves */
+	/* The hardware as we last saw it, where we read the registers ourselves */
 	int index;
 	u64 tag;			/* changes when the lender moves the counter */
 	u64 raw;
@@ -78,6 +79,8 @@ struct iio_custom_box_kind {
 	/* At open, on any CPU: whether the counters reserved on @trial fit an empty @box. */
 	int (*check_group)(struct iio_custom_box *box, struct iio_custom_box *trial,
 			   struct perf_event *event);
+	/* Called before @box is freed. */
+	void (*exit)(struct iio_custom_box *box);
 };
 
 /*
@@ -148,6 +151,10 @@ struct iio_custom_box {
 	/* Free-running counters only, with @layout and @range */
 	const struct iio_custom_free_running *free_running;
 	u32 first_free_msr;
+
+	/* See pci_box.c */
+	struct pci_dev *function;	/* with a reference held */
+	u16 control_offset;		/* of the box's own control */
 };
 
 #define iio_custom_for_each_counter(counter, box)					\

@@ -7,6 +7,7 @@
 
 extern const struct iio_custom_box_kind iio_custom_iio_box;
 extern const struct iio_custom_box_kind iio_custom_unit_box;
+extern const struct iio_custom_box_kind iio_custom_pci_box;
 extern const struct iio_custom_box_kind iio_custom_free_box;
 
 #endif /* IIO_CUSTOM_KINDS_H */

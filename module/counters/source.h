@@ -6,6 +6,7 @@
 #include "box.h"
 
 extern const struct iio_custom_source iio_custom_borrowed;
+extern const struct iio_custom_source iio_custom_reserved;
 extern const struct iio_custom_source iio_custom_direct;
 extern const struct iio_custom_source iio_custom_always_running;
 

@@ -2,9 +2,7 @@
 /* A box of any other uncore unit. Only its lender knows its registers and what fits. */
 
 #include "kinds.h"
-
-/* Half the range of a 44-bit counter, and some 60 times what any unit counts in a second */
-#define RESET_STEP	BIT_ULL(43)
+#include "unit_box.h"
 
 static struct iio_custom_reading unit_box_read(const struct iio_custom_link *link,
 					       const struct iio_custom_link *end, u64 now)
@@ -14,16 +12,10 @@ static struct iio_custom_reading unit_box_read(const struct iio_custom_link *lin
 	for (; link != end; link++) {
 		struct iio_custom_counter *counter = link->counter;
 		struct perf_event *inner = counter->inner;
-		u64 step;
 
 		inner->pmu->read(inner);
-		step = local64_read(&inner->count) - counter->total;
-		if (unlikely(step >= RESET_STEP))
-			counter->box->fault = IIO_CUSTOM_UNRELIABLE;
-		else
-			counter->total += step;
-		reading.sum += counter->total;
-		reading.faults |= counter->box->fault;
+		iio_custom_unit_take_step(counter, local64_read(&inner->count) - counter->total,
+					  &reading);
 	}
 	return reading;
 }
@@ -41,7 +33,7 @@ static void unit_box_thaw(struct iio_custom_counter *counter, u64 now)
 }
 
 /* Builds a group of private events, which makes the lender run its own group check. */
-static int unit_box_check_group(struct iio_custom_box *box, struct iio_custom_box *trial,
+int iio_custom_unit_check_group(struct iio_custom_box *box, struct iio_custom_box *trial,
 				struct perf_event *event)
 {
 	struct perf_event *leader = trial->in_use[0]->inner;
@@ -69,5 +61,5 @@ const struct iio_custom_box_kind iio_custom_unit_box = {
 	.counter_objects	= IIO_CUSTOM_COUNTER_OBJECTS,
 	.read			= unit_box_read,
 	.started		= unit_box_thaw,
-	.check_group		= unit_box_check_group,
+	.check_group		= iio_custom_unit_check_group,
 };

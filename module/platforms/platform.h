@@ -121,6 +121,14 @@ struct iio_custom_unit_event {
 	const char *bytes;		/* in one count, if it is data */
 };
 
+/* A unit's boxes as PCI functions: box N is N slots after the first. */
+struct iio_custom_unit_functions {
+	u16 device_id;
+	u8 first_slot;
+	u8 function;
+	u16 box_control;
+};
+
 #define IIO_CUSTOM_NO_TYPE		(-1)
 
 struct iio_custom_unit {
@@ -131,6 +139,8 @@ struct iio_custom_unit {
 	u8 constrained[4];
 	bool is_per_stack;		/* box N serves IIO box N */
 	const struct iio_custom_unit_event *events;
+	/* Only where some kernels drive the wrong function */
+	const struct iio_custom_unit_functions *functions;
 };
 
 /*

@@ -113,6 +113,14 @@ const struct iio_custom_unit iio_custom_snr_units[] = {
 	{}
 };
 
+static const struct iio_custom_unit_functions spr_upi_functions = {
+	.device_id = 0x3241, .first_slot = 1, .function = 1, .box_control = 0x318,
+};
+
+static const struct iio_custom_unit_functions spr_m3upi_functions = {
+	.device_id = 0x3246, .first_slot = 5, .function = 1, .box_control = 0xa0,
+};
+
 /* Some of these CPUs list their UPI boxes wrongly. */
 const struct iio_custom_unit iio_custom_spr_units[] = {
 	{ "cha",	0,	{ 0x11, 0x36 },	.events = cha },
@@ -121,7 +129,8 @@ const struct iio_custom_unit iio_custom_spr_units[] = {
 	{ "pcu",	4,	{ 0x06 } },
 	{ "imc",	6,			.events = spr_imc },
 	{ "m2m",	7 },
-	{ "upi",	IIO_CUSTOM_NO_TYPE,	.events = upi },
+	{ "upi",	IIO_CUSTOM_NO_TYPE,	.events = upi, .functions = &spr_upi_functions },
+	{ "m3upi",	IIO_CUSTOM_NO_TYPE,	.functions = &spr_m3upi_functions },
 	{ "mdf",	11 },
 	{ "hbm",	14 },
 	{}

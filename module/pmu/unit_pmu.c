@@ -2,6 +2,7 @@
 /* A PMU for each of the kernel's other uncore units, summed over a die's boxes. */
 
 #include <linux/cpu.h>
+#include <linux/pci.h>
 #include <linux/slab.h>
 
 #include "aliases/aliases.h"
@@ -92,14 +93,35 @@ struct survey {
 	struct iio_custom_die *die;	/* NULL while counting */
 };
 
+/* Box @id of @cpu's die, with a reference held; or NULL. The lender too goes by the NUMA node. */
+static struct pci_dev *unit_find_function(const struct iio_custom_unit_functions *functions, int id,
+					  unsigned int cpu)
+{
+	unsigned int devfn = PCI_DEVFN(functions->first_slot + id, functions->function);
+	struct pci_dev *pdev = NULL;
+
+	while ((pdev = pci_get_device(PCI_VENDOR_ID_INTEL, functions->device_id, pdev)))
+		if (pdev->devfn == devfn &&
+		    cpumask_intersects(cpumask_of_pcibus(pdev->bus), topology_die_cpumask(cpu)))
+			break;
+	return pdev;
+}
+
 static int unit_survey_box(struct pmu *lender, const char *unit, int id, void *data)
 {
 	struct survey *survey = data;
+	const struct iio_custom_unit *known = survey->unit->pmu.unit;
 	struct iio_custom_die *die = survey->die;
+	struct pci_dev *function = NULL;
 
 	if ((survey->unit->only_box != ALL_BOXES && survey->unit->only_box != id) ||
 	    iio_custom_lender_cpu(lender, survey->cpu) < 0)
 		return 0;
+	if (known && known->functions) {
+		function = unit_find_function(known->functions, id, survey->cpu);
+		if (!function)
+			return 0;
+	}
 
 	if (!die) {
 		survey->count++;
@@ -109,11 +131,14 @@ static int unit_survey_box(struct pmu *lender, const char *unit, int id, void *d
 		box->id = id;
 		box->die = iio_custom_die_of(survey->cpu);
 		box->bit = IIO_CUSTOM_BOX_BIT(id);
-		box->kind = &iio_custom_unit_box;
-		box->source = &iio_custom_borrowed;
+		box->kind = function ? &iio_custom_pci_box : &iio_custom_unit_box;
+		box->source = function ? &iio_custom_reserved : &iio_custom_borrowed;
 		box->lender = lender;
+		box->function = pci_dev_get(function);
+		box->control_offset = function ? known->functions->box_control : 0;
 		WRITE_ONCE(survey->unit->boxes, survey->unit->boxes | box->bit);
 	}
+	pci_dev_put(function);
 	return 0;
 }
 

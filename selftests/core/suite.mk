@@ -15,7 +15,8 @@ core/assign_test-sources := core/assign_test.c ../module/counters/assign.c
 core/constraints_test-sources := core/constraints_test.c \
 	$(filter-out %/cpus.c,$(wildcard ../module/platforms/*.c))
 core/property_test-sources := $(addprefix core/, property_test.c perf_core.c machine.c) \
-	$(filter-out %/free_box.c,$(wildcard ../module/counters/*.c ../module/sched/*.c)) \
+	$(filter-out %/free_box.c %/pci_box.c,$(wildcard ../module/counters/*.c)) \
+	$(wildcard ../module/sched/*.c) \
 	$(addprefix ../module/, lender/ask.c pmu/callbacks.c pmu/open.c pmu/fit.c)
 
 define core-program
