@@ -79,16 +79,16 @@ void gauge_open(struct gauge *gauge, const struct figure *figure, struct place p
 
 void gauge_read(struct gauge *gauge)
 {
-	__u64 buffer[sizeof(struct group_values) / sizeof(__u64) + MAX_EVENTS], enabled, running;
-	struct group_values *now = (void *)buffer;
-	ssize_t size = sizeof(*now) + gauge->nr_open * sizeof(__u64);
+	const struct group_values *now;
 	double above = 0, below = 0;
+	__u64 enabled, running;
 
 	gauge->last = (struct fraction) {};
 	if (!gauge->nr_open)
 		return;
+	now = pmu_read(gauge->fds[0], gauge->nr_open);
 	/* When the last CPU of a die goes, the kernel breaks up its groups and stops their time. */
-	if (read(gauge->fds[0], now, size) != size || now->enabled == gauge->enabled) {
+	if (!now || now->enabled == gauge->enabled) {
 		gauge_close(gauge);
 		gauge->obstacle = NO_CPU;
 		return;

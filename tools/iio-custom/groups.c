@@ -55,13 +55,6 @@ static void close_group(const struct group *group)
 		close(counter->fd);
 }
 
-static bool read_values(const struct group *group, struct group_values *values)
-{
-	ssize_t size = sizeof(*values) + group->size * sizeof(__u64);
-
-	return read(group->leader->fd, values, size) == size;
-}
-
 /* A pinned event is placed at once or fails, so it goes alone and takes no other with it. */
 static bool start_pinned(struct groups *groups, struct counter *counter)
 {
@@ -70,7 +63,7 @@ static bool start_pinned(struct groups *groups, struct counter *counter)
 	if (!lead(group, counter))
 		return false;
 	pmu_enable(counter->fd);
-	if (!read_values(group, groups->buffer)) {
+	if (!pmu_read(counter->fd, 1)) {
 		close_group(group);
 		counter->lost_pin = true;
 		return false;
@@ -110,7 +103,6 @@ void groups_open(struct groups *groups, struct counter *counters, size_t count)
 		.counters = counters,
 		.nr_counters = count,
 		.array = new_array(count, sizeof(struct group)),
-		.buffer = new_array(1, sizeof(*groups->buffer) + count * sizeof(__u64)),
 	};
 	for (size_t i = 0; i < count; i++)
 		open_counter(groups, &counters[i]);
@@ -124,7 +116,6 @@ void groups_close(struct groups *groups)
 	for (size_t i = 0; i < groups->count; i++)
 		close_group(&groups->array[i]);
 	free(groups->array);
-	free(groups->buffer);
 }
 
 /* Someone else holds counters that one member needs. The other members should not wait too. */
@@ -151,14 +142,16 @@ static void split_group(struct groups *groups, struct group *group)
  * At least @passed nanoseconds have gone by since the last read. When the last CPU of a die goes
  * offline, the kernel breaks up its groups and stops their clocks; then this returns false.
  */
-static bool read_group(struct group *group, struct group_values *now, __u64 passed)
+static bool read_group(struct group *group, __u64 passed)
 {
-	const __u64 *value = now->values;
+	const struct group_values *now = pmu_read(group->leader->fd, group->size);
+	const __u64 *value;
 	__u64 enabled, running;
 	bool is_alive;
 
-	if (!read_values(group, now))
+	if (!now)
 		return false;
+	value = now->values;
 	enabled = now->enabled - group->enabled;
 	running = now->running - group->running;
 	is_alive = enabled && enabled + CLOCK_SLACK(passed) >= passed;
@@ -181,7 +174,7 @@ void groups_read(struct groups *groups)
 	for (size_t i = 0; i < groups->nr_counters; i++)
 		groups->counters[i].step = reading_of(0, passed, 0);
 	for (size_t i = 0; i < groups->count; i++)
-		groups->is_broken |= !read_group(&groups->array[i], groups->buffer, passed);
+		groups->is_broken |= !read_group(&groups->array[i], passed);
 
 	/* From the end, since a split moves the last group and adds new ones after it */
 	for (size_t i = groups->count; i--;) {

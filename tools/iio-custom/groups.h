@@ -15,7 +15,6 @@ struct groups {
 	/* private: */
 	struct group *array;
 	size_t count;
-	struct group_values *buffer;
 };
 
 /* Starts @counters, which are ordered by die. One that cannot be opened reads as not counted. */

@@ -230,6 +230,20 @@ void pmu_enable(int leader)
 		die_errno("cannot start counting");
 }
 
+const struct group_values *pmu_read(int leader, size_t members)
+{
+	static struct group_values *values;
+	static ssize_t room;
+	ssize_t size = sizeof(*values) + members * sizeof(*values->values);
+
+	if (size > room) {
+		free(values);
+		values = new_array(1, size);
+		room = size;
+	}
+	return read(leader, values, size) == size ? values : NULL;
+}
+
 int pmu_try(const struct alias *alias, struct place place)
 {
 	struct perf_event_attr attr = pmu_event(alias, place);

@@ -74,6 +74,9 @@ void pmu_forget_cpus(void);
 int pmu_open(struct perf_event_attr *attr, int cpu, int leader);
 void pmu_enable(int leader);
 
+/* Valid until the next call; NULL if the group has lost its pin or is no longer whole */
+const struct group_values *pmu_read(int leader, size_t members);
+
 /* 0 if the PMU takes the event, else the negative errno of its refusal */
 int pmu_try(const struct alias *alias, struct place place);
 

@@ -20,7 +20,6 @@ static int compare_times(const void *a, const void *b)
 static long time_read(struct place stack, __u64 parts)
 {
 	struct perf_event_attr attr = pmu_event(pmu_alias("to_host"), stack);
-	__u64 values[sizeof(struct group_values) / sizeof(__u64) + 1];
 	long times[READS];
 	int fd;
 
@@ -32,8 +31,8 @@ static long time_read(struct place stack, __u64 parts)
 	for (int i = 0; i < READS; i++) {
 		__u64 start = now_ns();
 
-		if (read(fd, values, sizeof(values)) < 0)
-			die_errno("cannot read a counter");
+		if (!pmu_read(fd, 1))
+			die("cannot read a counter");
 		times[i] = now_ns() - start;
 	}
 	close(fd);

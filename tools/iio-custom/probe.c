@@ -36,16 +36,15 @@ struct probe probe_of(const char *event, const struct stack *stack, __u64 parts)
 static struct snapshot *take_snapshots(const struct probe *probes, size_t count)
 {
 	struct snapshot *snapshots = new_array(count, sizeof(*snapshots));
-	ssize_t size = sizeof(struct group_values) + sizeof(__u64);
-	struct group_values *now = new_array(1, size);
 
 	for (size_t i = 0; i < count; i++) {
-		if (read(probes[i].fd, now, size) != size || now->running != now->enabled)
+		const struct group_values *now = pmu_read(probes[i].fd, 1);
+
+		if (!now || now->running != now->enabled)
 			die(COUNTERS_IN_USE);
 		snapshots[i].bytes = now->values[0] * probes[i].scale;
 		snapshots[i].time = now->enabled;
 	}
-	free(now);
 	return snapshots;
 }
 
