@@ -17,6 +17,14 @@ static __u64 control_writes(unsigned int ms)
 	return lab_tally(LAB_IIO_CONTROL_WRITES, LAB_ALL) - before;
 }
 
+static __u64 accesses_per_second(unsigned int seconds)
+{
+	__u64 before = lab_uncore_accesses();
+
+	sleep_ms(1000 * seconds);
+	return (lab_uncore_accesses() - before) / seconds;
+}
+
 /* Only an event of one die dozes, so each is opened by bdf, with the drive moved there. */
 static void open_idle_ports(SCENE *self)
 {
@@ -43,17 +51,10 @@ static bool fall_asleep(SCENE *self)
 
 TEST_F(steady, idle_ports_cost_a_tenth_and_keep_their_share)
 {
-	__u64 start, turning;
+	__u64 dozing, turning;
 
-	open_idle_ports(self);
-	start = lab_uncore_accesses();
-	sleep_ms(250);
-	turning = 4 * (lab_uncore_accesses() - start);
-	sleep_ms(DOZE_MS);
-
-	start = lab_uncore_accesses();
-	sleep_ms(1000);
-	EXPECT_LT(lab_uncore_accesses() - start, turning / 10 * lab_slowdown());
+	ASSERT_TRUE(fall_asleep(self));
+	dozing = accesses_per_second(1);
 	for (int part = 0; part < FLOW_PARTS; part++) {
 		struct count before = event_read(&ports[part].event), count;
 
@@ -62,6 +63,11 @@ TEST_F(steady, idle_ports_cost_a_tenth_and_keep_their_share)
 		EXPECT_EQ(0, before.value + count.value);
 		EXPECT_NEAR(0.5, count_share(count), 2);
 	}
+
+	/* One count brings the turns back. They are random, so their cost takes seconds to show. */
+	lab_inject(ports[0].flow, 1);
+	turning = accesses_per_second(5);
+	EXPECT_LT(dozing, turning / 10 * lab_slowdown());
 }
 
 TEST_F(steady, a_port_that_wakes_is_estimated_over_the_whole_run)
