@@ -32,7 +32,7 @@ static long time_read(struct place stack, __u64 parts)
 		__u64 start = now_ns();
 
 		if (!pmu_read(fd, 1))
-			die("cannot read a counter");
+			die_errno("cannot read a counter");
 		times[i] = now_ns() - start;
 	}
 	close(fd);
