@@ -133,23 +133,15 @@ TEST_F(steady, an_agent_of_another_unit_gets_a_counter_too)
 		EXPECT_TRUE(watch_ran(&ours[i], 70, 82));
 }
 
-static __u64 accesses_in_five_seconds(void)
-{
-	__u64 before = lab_uncore_accesses();
-
-	sleep_ms(5000);
-	return lab_uncore_accesses() - before;
-}
-
 TEST_F(steady, an_agent_that_does_not_wait_costs_no_register_access)
 {
 	__u64 alone;
 
 	fill_inbound(self, 0);
 	sleep_ms(500);
-	alone = accesses_in_five_seconds();
+	alone = accesses_during(5000);
 	watch_open_kernel(&agents[0], 0, FLOW(0, OUT_WRITE));
-	EXPECT_EQ(alone, accesses_in_five_seconds());
+	EXPECT_EQ(alone, accesses_during(5000));
 	EXPECT_TRUE(watch_ran(&ours[0], 100, 100));
 	EXPECT_TRUE(watch_ran(&agents[0], 100, 100));
 }

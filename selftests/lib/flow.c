@@ -196,6 +196,14 @@ void sleep_ms(unsigned int ms)
 	nanosleep(&time, NULL);
 }
 
+__u64 accesses_during(unsigned int ms)
+{
+	__u64 before = lab_uncore_accesses();
+
+	sleep_ms(ms);
+	return lab_uncore_accesses() - before;
+}
+
 void sleep_for_turns(unsigned int ms)
 {
 	/* A turn lasts in proportion to what a change of turns costs. */

@@ -59,4 +59,7 @@ void sleep_ms(unsigned int ms);
 /* For measuring shares: as many turns as fit into @ms on a distribution's kernel */
 void sleep_for_turns(unsigned int ms);
 
+/* Sleeps, and returns how often an uncore register was accessed meanwhile. */
+__u64 accesses_during(unsigned int ms);
+
 #endif

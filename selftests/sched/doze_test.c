@@ -17,14 +17,6 @@ static __u64 control_writes(unsigned int ms)
 	return lab_tally(LAB_IIO_CONTROL_WRITES, LAB_ALL) - before;
 }
 
-static __u64 accesses_per_second(unsigned int seconds)
-{
-	__u64 before = lab_uncore_accesses();
-
-	sleep_ms(1000 * seconds);
-	return (lab_uncore_accesses() - before) / seconds;
-}
-
 /* Only an event of one die dozes, so each is opened by bdf, with the drive moved there. */
 static void open_idle_ports(SCENE *self)
 {
@@ -54,7 +46,7 @@ TEST_F(steady, idle_ports_cost_a_tenth_and_keep_their_share)
 	__u64 dozing, turning;
 
 	ASSERT_TRUE(fall_asleep(self));
-	dozing = accesses_per_second(1);
+	dozing = accesses_during(1000);
 	for (int part = 0; part < FLOW_PARTS; part++) {
 		struct count before = event_read(&ports[part].event), count;
 
@@ -66,7 +58,7 @@ TEST_F(steady, idle_ports_cost_a_tenth_and_keep_their_share)
 
 	/* One count brings the turns back. They are random, so their cost takes seconds to show. */
 	lab_inject(ports[0].flow, 1);
-	turning = accesses_per_second(5);
+	turning = accesses_during(5000) / 5;
 	EXPECT_LT(dozing, turning / 10 * lab_slowdown());
 }
 
